@@ -31,9 +31,9 @@ if(OGIVE_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP COMPONENTS C)
+find_package(Threads REQUIRED)
 pkg_check_modules(LAPACK REQUIRED IMPORTED_TARGET lapack)
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET glib-2.0 libzip expat jansson)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET glib-2.0 libzip libisal zlib expat jansson)
 # Not through pkg-config: Debian's libRmath.pc names a folder that only R itself installs.
 find_path(RMATH_INCLUDE_DIR Rmath.h REQUIRED)
 find_library(RMATH_LIBRARY Rmath REQUIRED)
@@ -45,7 +45,7 @@ file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
 set(dependencies ${RMATH_LIBRARY} PkgConfig::LAPACK PkgConfig::IO
-    ${READSTAT_LIBRARY} m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+    ${READSTAT_LIBRARY} m Threads::Threads)
 
 # The program, the tests and the studies use internal headers, so they link the static library.
 add_library(ogive_static STATIC ${core_sources} ${io_sources})

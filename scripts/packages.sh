@@ -4,13 +4,13 @@
 packages_for() {
     case $1 in
     build) echo gcc libc6-dev make cmake pkgconf r-mathlib liblapack-dev libglib2.0-dev \
-        libzip-dev libexpat1-dev libjansson-dev libreadstat-dev ;;
+        libzip-dev libisal-dev zlib1g-dev libexpat1-dev libjansson-dev libreadstat-dev ;;
     deb) echo dpkg-dev file ;;
     r) echo r-base-dev ;;
     test) echo libcmocka-dev python3 git mandoc qpdf chromium librsvg2-bin poppler-utils \
         fonts-dejavu-core r-cran-testthat r-cran-remotes r-cran-haven r-cran-jsonlite ;;
-    lint) echo libcmocka-dev git clang-format clang-tidy libomp-dev shellcheck r-cran-lintr ;;
-    fuzz) echo clang libclang-rt-dev libomp-dev ;;
+    lint) echo libcmocka-dev git clang-format clang-tidy shellcheck r-cran-lintr ;;
+    fuzz) echo clang libclang-rt-dev ;;
     bench) echo r-cran-data.table r-cran-jsonlite r-cran-rcpp r-cran-rcpparmadillo \
         r-cran-mvtnorm r-cran-polycor r-cran-scatterplot3d r-cran-haven r-cran-openxlsx hyperfine time ;;
     esac

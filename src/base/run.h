@@ -5,13 +5,19 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/team.h"
 
 typedef struct {
     int threads; /* 0: all */
     int seed;
     og_progress *progress;
     void *context;
+    og_team *team; /* NULL: og_run_tasks starts and ends its own threads */
 } og_run;
+
+/* The same run, keeping its threads from one round of tasks to the next. Call og_team_end
+ * afterwards. A run that has a team keeps it. */
+og_run og_run_with_team(const og_run *run, og_team *team);
 
 /* For work inside og_run_tasks: one thread, and nobody to tell. */
 og_run og_run_nested(const og_run *run);
@@ -25,8 +31,11 @@ OG_CHECKED og_status og_run_tick(const og_run *run, const char *stage, size_t do
 /* Runs tasks 0..count-1 in any order; `thread` is below og_run_threads and picks scratch space.
  * Results stay bit-identical only if the split into tasks depends on the data alone, and sums are
  * kept by task and added up in order. */
-typedef void og_task(void *context, size_t index, size_t thread);
 void og_run_tasks(const og_run *run, size_t count, og_task *task, void *context);
+/* The same in two halves, for a run with a team. Between them the caller may do other work, such as
+ * reading or writing, but may run no other tasks. */
+void og_run_start(const og_run *run, size_t count, og_task *task, void *context);
+void og_run_finish(const og_run *run);
 
 /* How many blocks to split `work` into, so that each has at least `least`: 1 to 32. */
 size_t og_block_count(size_t work, size_t least);

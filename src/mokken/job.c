@@ -36,13 +36,13 @@ static void run_in_wave(void *context, size_t index, size_t thread) {
 og_status og_run_waves(const og_run *run, const char *stage, double work, size_t count,
                        og_task *task, void *context, og_error *error) {
     size_t threads = og_threads_for(run, work);
-    og_run team = {.threads = (int)threads};
+    og_run some = {.threads = (int)threads, .team = run->team};
     size_t size = (size_t)((double)count / fmax(work / 2e8, 1));
     size = (size / threads + 1) * threads;
     for (size_t first = 0; first < count; first += size) {
         OG_TRY(og_run_tick(run, stage, first, count, error));
         wave current = {task, context, first};
-        og_run_tasks(&team, count - first < size ? count - first : size, run_in_wave, &current);
+        og_run_tasks(&some, count - first < size ? count - first : size, run_in_wave, &current);
     }
     return OG_OK;
 }

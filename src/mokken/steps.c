@@ -138,7 +138,7 @@ OG_INLINE void compare_all(const og_error_counter *counter, size_t n_passed, siz
         int64_t running = 0;
         for (size_t p = 0; p < n_passed; p++) {
             int32_t passed = counter->passed[p], sum = 0;
-#pragma omp simd reduction(+ : sum)
+#pragma GCC unroll 1
             for (size_t lane = 0; lane < LANES; lane++) {
                 int32_t error = halves(passed, failed[lane]);
                 failed_errors[lane] += error;

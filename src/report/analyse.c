@@ -18,20 +18,9 @@ static const struct {
     {og_step_residuals, OG_REPORT | OG_RASCH | OG_RATERS},
 };
 
-/* Starting threads can cost more than a job of a few milliseconds takes. */
-static bool is_small_job(const og_ratings *ratings, og_command command) {
-    return command != OG_COLLAPSE && ratings->n_cells < 1000 &&
-           ratings->count * ratings->n_categories < 3000000;
-}
-
 static og_status run_steps(og_analysis *analysis, og_error *error) {
     og_report *report = analysis->report;
-    og_spec *spec = og_pool_copy(&report->pool, analysis->spec, 1, sizeof *spec);
-    if (!spec)
-        return OG_NO_MEMORY(error);
-    if (spec->run.threads == 0 && is_small_job(analysis->ratings, spec->command))
-        spec->run.threads = 1;
-    analysis->spec = spec;
+    const og_spec *spec = analysis->spec;
     report->command = spec->command;
     report->words = spec->words;
     report->run = spec->run;
@@ -46,15 +35,28 @@ static og_status run_steps(og_analysis *analysis, og_error *error) {
     return og_report_finish(report, error);
 }
 
+static og_status run_with_team(og_analysis *analysis, const og_spec *spec, og_error *error) {
+    og_spec *own = og_pool_copy(&analysis->report->pool, spec, 1, sizeof *spec);
+    if (!own)
+        return OG_NO_MEMORY(error);
+    og_team team;
+    own->run = og_run_with_team(&spec->run, &team);
+    analysis->spec = own;
+    og_status status = run_steps(analysis, error);
+    og_team_end(&team);
+    analysis->report->run = own->run = spec->run;
+    return status;
+}
+
 og_status og_analyse(const og_ratings *ratings, const og_spec *spec, og_report **report,
                      og_error *error) {
     *report = NULL;
     if (spec->command == OG_SIMULATE)
         return OG_REFUSE(error, "A spec for 'simulate' goes to og_simulate, not og_analyse.");
-    og_analysis analysis = {.ratings = ratings, .spec = spec};
+    og_analysis analysis = {.ratings = ratings};
     og_status status = og_report_new(&analysis.report, error);
     if (status == OG_OK)
-        status = run_steps(&analysis, error);
+        status = run_with_team(&analysis, spec, error);
     if (status == OG_OK)
         *report = analysis.report;
     else

@@ -91,7 +91,10 @@ og_status og_ratings_read(const og_data *data, const og_read_options *options, c
         return OG_NO_MEMORY(error);
     og_pool scratch = {0};
     og_reading reading = {.data = data, .options = options, .pool = &scratch, .ratings = *ratings};
-    og_status status = take_steps(&reading, run, error);
+    og_team team;
+    og_run shared = og_run_with_team(run, &team);
+    og_status status = take_steps(&reading, &shared, error);
+    og_team_end(&team);
     /* A refusal that a lack of memory led to is no fault of the file. */
     if (scratch.failed || (*ratings)->pool.failed)
         status = OG_NO_MEMORY(error);
