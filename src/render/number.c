@@ -4,16 +4,21 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { DIGITS = 9, LEAST_PLAIN_EXPONENT = -5, MOST_PLAIN_EXPONENT = 5 };
+enum { DIGITS = 9 };
 
 static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 static const double largest_whole = 0x1p53;
 
-static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                            "25262728293031323334353637383940414243444546474849"
-                            "50515253545556575859606162636465666768697071727374"
-                            "75767778798081828384858687888990919293949596979899";
+/* "000" to "999", four bytes each. */
+// clang-format off
+#define TEN(start) start "0", start "1", start "2", start "3", start "4", start "5", start "6",    \
+    start "7", start "8", start "9"
+#define HUNDRED(start) TEN(start "0"), TEN(start "1"), TEN(start "2"), TEN(start "3"),             \
+    TEN(start "4"), TEN(start "5"), TEN(start "6"), TEN(start "7"), TEN(start "8"), TEN(start "9")
+static const char triples[1001][4] = {HUNDRED("0"), HUNDRED("1"), HUNDRED("2"), HUNDRED("3"),
+    HUNDRED("4"), HUNDRED("5"), HUNDRED("6"), HUNDRED("7"), HUNDRED("8"), HUNDRED("9")};
+// clang-format on
 
 /* At least `least` digits, and a point before the last `decimals` of them. */
 static char *write_digits(char *to, uint64_t number, int least, int decimals) {
@@ -30,13 +35,22 @@ static char *write_digits(char *to, uint64_t number, int least, int decimals) {
     return end;
 }
 
-static inline void write_nine_digits(char *to, uint32_t number) {
-    uint32_t high = number / 10000, low = number % 10000;
-    to[0] = (char)('0' + high / 10000);
-    memcpy(to + 1, pairs + 2 * (high / 100 % 100), 2);
-    memcpy(to + 3, pairs + 2 * (high % 100), 2);
-    memcpy(to + 5, pairs + 2 * (low / 100), 2);
-    memcpy(to + 7, pairs + 2 * (low % 100), 2);
+/* `number` is below a million. */
+static inline char *write_small_whole(char *to, uint32_t number) {
+    uint32_t high = number < 1000 ? number : number / 1000, zeros = (high < 100) + (high < 10);
+    memcpy(to, (const char *)triples + sizeof *triples * high + zeros, sizeof *triples);
+    to += 3 - zeros;
+    memcpy(to, triples[number % 1000], sizeof *triples);
+    return number < 1000 ? to : to + 3;
+}
+
+/* Gives the first digit. */
+static inline char write_nine_digits(char *to, uint32_t number) {
+    uint32_t millions = number / 1000000, thousands = number / 1000;
+    memcpy(to, triples[millions], sizeof *triples);
+    memcpy(to + 3, triples[thousands - 1000 * millions], sizeof *triples);
+    memcpy(to + 6, triples[number - 1000 * thousands], sizeof *triples);
+    return triples[millions][0];
 }
 
 /* The text that ends at `end` must hold a point. */
@@ -61,24 +75,31 @@ static char *write_scientific(char *to, double size) {
     return write_digits(to, (uint64_t)(exponent < 0 ? -exponent : exponent), 2, 0);
 }
 
-/* Nearly every statistic comes this way: from 1e-5 up to 1e6. */
+/* For a size from 1e-5 up to 1e6. The power of two leaves two powers of ten to choose from. */
+static inline int decimal_exponent(double size) {
+    static const double from_least[] = {1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1e0,
+                                        1e1,  1e2,  1e3,  1e4,  1e5,  1e6};
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    int place = (((int)(bits >> 52) - 1023) * 1233 + 6 * 4096) / 4096; /* log10(2) is 1233/4096 */
+    return place - 6 + (size >= from_least[place + 1]);
+}
+
+/* Nearly every statistic comes this way. Those below 10 take no branch on their size. */
 static inline char *write_plain(char *to, double size) {
-    int exponent = size >= 0.1 ? (size >= 1) - 1 : -2;
-    while (exponent < -1 && exponent > LEAST_PLAIN_EXPONENT && size * powers[-exponent] < 1)
-        exponent--;
-    while (exponent >= 0 && exponent < MOST_PLAIN_EXPONENT && size >= powers[exponent + 1])
-        exponent++;
+    int exponent = decimal_exponent(size);
     uint32_t digits = (uint32_t)(size * powers[DIGITS - 1 - exponent] + 0.5);
     if (digits >= 1000000000) {
         digits /= 10;
         exponent++;
     }
-    if (exponent < 0) {
-        static const char zeros[8] = {'0', '.', '0', '0', '0', '0', '0', '0'};
+    if (exponent <= 0) {
+        static const char zeros[8] = {'0', '0', '0', '0', '0', '0', '0', '0'};
         memcpy(to, zeros, sizeof zeros);
-        to += 1 - exponent;
-        write_nine_digits(to, digits);
-        return trim_zeros(to + DIGITS);
+        char first = write_nine_digits(to + 1 - exponent, digits);
+        to[0] = (char)('0' + (first - '0') * (exponent == 0));
+        to[1] = '.';
+        return trim_zeros(to + 1 - exponent + DIGITS);
     }
     write_nine_digits(to + 1, digits);
     for (int place = 0; place <= exponent; place++)
@@ -91,14 +112,17 @@ char *og_number_write(char *to, double value) {
     double size = fabs(value);
     *to = '-';
     to += value < 0;
+    if (size < 1e6) {
+        int32_t whole = (int32_t)size;
+        if (whole == size)
+            return write_small_whole(to, (uint32_t)whole);
+        return size < 1e-5 ? write_scientific(to, size) : write_plain(to, size);
+    }
     if (size > largest_whole)
         return write_scientific(to, size);
-    int64_t whole = (int64_t)size;
-    if ((double)whole == size)
-        return write_digits(to, (uint64_t)whole, 1, 0);
-    if (size >= 1e6)
-        return trim_zeros(write_digits(to, (uint64_t)(size * 1000 + 0.5), 4, 3));
-    return size < 1e-5 ? write_scientific(to, size) : write_plain(to, size);
+    if ((double)(int64_t)size == size)
+        return write_digits(to, (uint64_t)size, 1, 0);
+    return trim_zeros(write_digits(to, (uint64_t)(size * 1000 + 0.5), 4, 3));
 }
 
 char *og_number_write_fixed(char *to, double value, int decimals) {

@@ -1,60 +1,68 @@
 /* Tables for programs, with every row and digit: CSV (RFC 4180, with Unix line ends) and JSON. */
 #include <math.h>
 
+#include "base/kernel.h"
 #include "render/escape.h"
 #include "render/render.h"
 #include "render/stream.h"
 
+enum { COPY_STEP = 32, VALUE_ROOM = OG_NUMBER_ROOM + OG_PLAIN_ROOM };
+
 typedef struct {
+    og_table_column column;
     og_type type;
-    og_text before; /* the separator, and in JSON the key */
+    og_text before; /* the separator, and in JSON the key; COPY_STEP more bytes can be read */
 } field;
 
 typedef struct {
-    const og_table *table;
-    field *fields;
+    field *fields, *end;
 } record_layout;
 
 static record_layout lay_out(og_pool *pool, const og_table *table, bool keyed) {
     field *fields = OG_NEW(pool, field, table->n_columns);
     for (size_t c = 0; fields && c < table->n_columns; c++) {
-        fields[c] = (field){og_table_column_type(table, c), {.pool = pool}};
+        fields[c] = (field){table->columns[c], og_table_column_type(table, c), {.pool = pool}};
         og_put(&fields[c].before, c > 0 ? "," : "");
         if (keyed) {
             og_escape_json(&fields[c].before, table->columns[c].name);
             og_put(&fields[c].before, ":");
         }
+        og_put_room(&fields[c].before, COPY_STEP);
     }
-    return (record_layout){table, fields};
+    return (record_layout){fields, fields ? fields + table->n_columns : NULL};
 }
 
-/* False, with nothing written, when the value does not exist. */
-static inline bool put_value(og_text *out, const record_layout *layout, size_t row, size_t column,
-                             void (*escape)(og_text *, const char *)) {
-    og_type type = layout->fields[column].type;
-    if (type == OG_TEXT) {
-        const char *text = og_table_text(layout->table, row, column);
-        if (text)
-            escape(out, text);
-        return text != NULL;
-    }
-    double value = og_table_number(layout->table, row, column);
+OG_INLINE char *write_number(char *to, const field *own, size_t row, bool json) {
+    double value = own->type == OG_TEXT ? NAN : og_stored_number(&own->column, row);
     if (isnan(value))
-        return false;
-    if (type == OG_BOOLEAN)
-        og_put(out, value != 0 ? "true" : "false");
-    else
-        og_put_number(out, value);
-    return true;
+        return json ? og_copy(to, "null") : to;
+    if (own->type == OG_BOOLEAN)
+        return value != 0 ? og_copy(to, "true") : og_copy(to, "false");
+    return og_number_write(to, value);
+}
+
+OG_INLINE void put_field(og_text *out, const field *own, size_t row, bool json) {
+    size_t length = own->before.length;
+    char *to = og_put_room(out, length + COPY_STEP + VALUE_ROOM);
+    if (!to)
+        return;
+    *to = ',';
+    for (size_t done = 0; json && done < length; done += COPY_STEP)
+        memcpy(to + done, own->before.bytes + done, COPY_STEP);
+    to += length;
+    const char *text = own->type == OG_TEXT ? og_stored_text(&own->column, row) : NULL;
+    char *end = text ? og_copy_plain(to + json, text) : write_number(to, own, row, json);
+    if (end && text && json)
+        *to = *end++ = '"';
+    og_put_until(out, end ? end : to);
+    if (!end)
+        (json ? og_escape_json : og_escape_csv)(out, text);
 }
 
 static void put_csv_row(og_text *out, const void *context, size_t row) {
     const record_layout *layout = context;
-    for (size_t c = 0; c < layout->table->n_columns; c++) {
-        if (c > 0)
-            og_put(out, ",");
-        put_value(out, layout, row, c, og_escape_csv);
-    }
+    for (const field *own = layout->fields; own < layout->end; own++)
+        put_field(out, own, row, false);
     og_put(out, "\n");
 }
 
@@ -77,12 +85,11 @@ og_status og_csv_write(const og_table *table, const og_run *run, const og_sink *
 
 static void put_json_row(og_text *out, const void *context, size_t row) {
     const record_layout *layout = context;
-    og_put(out, row > 0 ? ",\n  {" : "\n  {");
-    for (size_t c = 0; c < layout->table->n_columns; c++) {
-        og_put_bytes(out, layout->fields[c].before.bytes, layout->fields[c].before.length);
-        if (!put_value(out, layout, row, c, og_escape_json))
-            og_put(out, "null");
-    }
+    if (row > 0)
+        og_put(out, ",");
+    og_put(out, "\n  {");
+    for (const field *own = layout->fields; own < layout->end; own++)
+        put_field(out, own, row, true);
     og_put(out, "}");
 }
 

@@ -1,6 +1,6 @@
 #include "render/stream.h"
 
-enum { BLOCK_ROWS = 1024, BATCH_BLOCKS = 16, BATCH_ROWS = BLOCK_ROWS * BATCH_BLOCKS };
+enum { BLOCK_ROWS = 256, BLOCKS_A_THREAD = 3, MOST_BLOCKS = 48 };
 
 og_status og_flush(og_text *text, const og_sink *sink, og_error *error) {
     OG_TRY(og_pool_check(text->pool, error));
@@ -14,9 +14,9 @@ og_status og_flush(og_text *text, const og_sink *sink, og_error *error) {
 typedef struct {
     og_row_writer *write;
     const void *context;
-    size_t first, count;
-    og_pool pools[BATCH_BLOCKS];
-    og_text texts[BATCH_BLOCKS];
+    size_t first, count, blocks;
+    og_pool pools[MOST_BLOCKS];
+    og_text texts[MOST_BLOCKS];
 } row_batch;
 
 static void write_block(void *context, size_t index, size_t thread) {
@@ -30,24 +30,41 @@ static void write_block(void *context, size_t index, size_t thread) {
     batch->texts[index] = text;
 }
 
-static og_status write_batches(row_batch *batch, const og_run *run, const og_sink *sink,
+static og_status send_batch(row_batch *batch, const og_run *run, const og_sink *sink,
+                            og_error *error) {
+    for (size_t b = 0; b < batch->blocks; b++)
+        OG_TRY(og_flush(&batch->texts[b], sink, error));
+    return og_run_tick(run, "Writing", batch->first, batch->count, error);
+}
+
+static og_status write_batches(row_batch *batches, const og_run *run, const og_sink *sink,
                                og_error *error) {
-    for (; batch->first < batch->count; batch->first += BATCH_ROWS) {
-        OG_TRY(og_run_tick(run, "Writing", batch->first, batch->count, error));
-        size_t blocks = (batch->count - batch->first + BLOCK_ROWS - 1) / BLOCK_ROWS;
-        blocks = blocks < BATCH_BLOCKS ? blocks : BATCH_BLOCKS;
-        og_run_tasks(run, blocks, write_block, batch);
-        for (size_t b = 0; b < blocks; b++)
-            OG_TRY(og_flush(&batch->texts[b], sink, error));
+    size_t most = BLOCKS_A_THREAD * og_run_threads(run), first = 0, turn = 0;
+    most = most < MOST_BLOCKS ? most : MOST_BLOCKS;
+    for (; first < batches->count; first += most * BLOCK_ROWS, turn = !turn) {
+        row_batch *batch = &batches[turn];
+        size_t left = (batch->count - first + BLOCK_ROWS - 1) / BLOCK_ROWS;
+        batch->first = first;
+        batch->blocks = left < most ? left : most;
+        og_run_start(run, batch->blocks, write_block, batch);
+        og_status status = send_batch(&batches[!turn], run, sink, error);
+        og_run_finish(run);
+        OG_TRY(status);
     }
-    return OG_OK;
+    return send_batch(&batches[!turn], run, sink, error);
 }
 
 og_status og_stream_rows(size_t count, og_row_writer *write, const void *context, const og_run *run,
                          const og_sink *sink, og_error *error) {
-    row_batch batch = {.write = write, .context = context, .count = count};
-    og_status status = write_batches(&batch, run, sink, error);
-    for (size_t b = 0; b < BATCH_BLOCKS; b++)
-        og_pool_free(&batch.pools[b]);
+    row_batch batches[2] = {{.write = write, .context = context, .count = count}};
+    batches[1] = batches[0];
+    og_team team;
+    og_run shared = og_run_with_team(run, &team);
+    og_status status = write_batches(batches, &shared, sink, error);
+    og_team_end(&team);
+    for (size_t b = 0; b < MOST_BLOCKS; b++) {
+        og_pool_free(&batches[0].pools[b]);
+        og_pool_free(&batches[1].pools[b]);
+    }
     return status;
 }

@@ -33,10 +33,22 @@ static inline void og_put(og_text *text, const char *string) {
     og_put_bytes(text, string, strlen(string));
 }
 
+/* Ends the text at `end`, after writing into its room. */
+static inline void og_put_until(og_text *text, const char *end) {
+    text->length = (size_t)(end - text->bytes);
+}
+
+/* For room that is already there. Gives the end. */
+static inline char *og_copy(char *to, const char *string) {
+    size_t length = strlen(string);
+    memcpy(to, string, length); // NOLINT(bugprone-not-null-terminated-result)
+    return to + length;
+}
+
 static inline void og_put_number(og_text *text, double value) {
     char *end = og_put_room(text, OG_NUMBER_ROOM);
     if (end)
-        text->length = (size_t)(og_number_write(end, value) - text->bytes);
+        og_put_until(text, og_number_write(end, value));
 }
 
 /* Terminates the text and gives it. Never NULL. */
@@ -51,7 +63,8 @@ static inline const char *og_put_end(og_text *text) {
 /* Sends `text` to the sink and empties it. */
 OG_CHECKED og_status og_flush(og_text *text, const og_sink *sink, og_error *error);
 
-/* Formats rows 0..count-1, in blocks that run in parallel, and sends them to the sink in order. */
+/* Formats rows 0..count-1, in blocks that run in parallel while the calling thread sends
+ * earlier ones to the sink. */
 typedef void og_row_writer(og_text *out, const void *context, size_t row);
 OG_CHECKED og_status og_stream_rows(size_t count, og_row_writer *write, const void *context,
                                     const og_run *run, const og_sink *sink, og_error *error);

@@ -1,7 +1,5 @@
 #include "report/table.h"
 
-#include <limits.h>
-#include <math.h>
 #include <string.h>
 
 og_table *og_table_new(og_pool *pool, const char *name, const char *title, size_t rows) {
@@ -73,45 +71,14 @@ og_type og_table_column_type(const og_table *table, size_t column) {
     }
 }
 
-static const void *cell_at(const og_table *table, size_t row, size_t column) {
-    if (row >= table->rows || column >= table->n_columns)
-        return NULL;
-    return table->columns[column].first + row * table->columns[column].stride;
-}
-
-#define NUMBER_UNLESS(type, absent)                                                                \
-    (*(const type *)cell == (absent) ? NAN : (double)*(const type *)cell)
-
 double og_table_number(const og_table *table, size_t row, size_t column) {
-    const void *cell = cell_at(table, row, column);
-    switch (cell ? table->columns[column].store : OG_STORE_TEXT) {
-    case OG_STORE_DOUBLE:
-        return isfinite(*(const double *)cell) ? *(const double *)cell : NAN;
-    case OG_STORE_INT:
-        return NUMBER_UNLESS(int, INT_MIN);
-    case OG_STORE_INT64:
-        return NUMBER_UNLESS(int64_t, INT64_MIN);
-    case OG_STORE_UINT8:
-        return NUMBER_UNLESS(uint8_t, UINT8_MAX);
-    case OG_STORE_UINT32:
-        return NUMBER_UNLESS(uint32_t, UINT32_MAX);
-    case OG_STORE_SIZE:
-        return NUMBER_UNLESS(size_t, SIZE_MAX);
-    case OG_STORE_BOOL:
-        return *(const bool *)cell;
-    case OG_STORE_MAYBE:
-        return *(const og_maybe *)cell < 0 ? NAN : (double)(*(const og_maybe *)cell != 0);
-    default:
-        return NAN;
-    }
+    return row < table->rows && column < table->n_columns
+               ? og_stored_number(&table->columns[column], row)
+               : NAN;
 }
 
 const char *og_table_text(const og_table *table, size_t row, size_t column) {
-    const void *cell = cell_at(table, row, column);
-    if (cell && table->columns[column].store == OG_STORE_TEXT)
-        return *(const char *const *)cell;
-    if (!cell || table->columns[column].store != OG_STORE_LABEL)
-        return NULL;
-    uint32_t index = *(const uint32_t *)cell;
-    return index == UINT32_MAX ? NULL : table->columns[column].labels[index];
+    return row < table->rows && column < table->n_columns
+               ? og_stored_text(&table->columns[column], row)
+               : NULL;
 }

@@ -6,6 +6,8 @@
 #ifndef OG_REPORT_TABLE_H
 #define OG_REPORT_TABLE_H
 
+#include <limits.h>
+#include <math.h>
 #include <stdint.h>
 
 #include "base/pool.h"
@@ -58,6 +60,42 @@ struct og_table {
     double (*interest)(const og_table *table, size_t row);
     const char *interest_words; /* "worst-fitting" */
 };
+
+#define OG_NUMBER_UNLESS(type, absent)                                                             \
+    (*(const type *)cell == (absent) ? NAN : (double)*(const type *)cell)
+
+/* As og_table_number and og_table_text, for a row that exists. */
+static inline double og_stored_number(const og_table_column *column, size_t row) {
+    const void *cell = column->first + row * column->stride;
+    if (column->store == OG_STORE_DOUBLE)
+        return isfinite(*(const double *)cell) ? *(const double *)cell : NAN;
+    switch (column->store) {
+    case OG_STORE_INT:
+        return OG_NUMBER_UNLESS(int, INT_MIN);
+    case OG_STORE_INT64:
+        return OG_NUMBER_UNLESS(int64_t, INT64_MIN);
+    case OG_STORE_UINT8:
+        return OG_NUMBER_UNLESS(uint8_t, UINT8_MAX);
+    case OG_STORE_UINT32:
+        return OG_NUMBER_UNLESS(uint32_t, UINT32_MAX);
+    case OG_STORE_SIZE:
+        return OG_NUMBER_UNLESS(size_t, SIZE_MAX);
+    case OG_STORE_BOOL:
+        return *(const bool *)cell;
+    case OG_STORE_MAYBE:
+        return *(const og_maybe *)cell < 0 ? NAN : (double)(*(const og_maybe *)cell != 0);
+    default:
+        return NAN;
+    }
+}
+
+static inline const char *og_stored_text(const og_table_column *column, size_t row) {
+    const void *cell = column->first + row * column->stride;
+    if (column->store == OG_STORE_TEXT)
+        return *(const char *const *)cell;
+    bool labelled = column->store == OG_STORE_LABEL && *(const uint32_t *)cell != UINT32_MAX;
+    return labelled ? column->labels[*(const uint32_t *)cell] : NULL;
+}
 
 og_table *og_table_new(og_pool *pool, const char *name, const char *title, size_t rows);
 void og_table_add(og_table *table, og_table_column column);
