@@ -6,9 +6,14 @@
 
 #include <stdint.h> /* defines __GLIBC__, whose loader makes the choice */
 
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && defined(__GNUC__) &&       \
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 &&          \
     !defined(__SANITIZE_ADDRESS__)
-#define OG_KERNEL __attribute__((target_clones("avx512f", "avx2", "default"), optimize("O3")))
+#define OG_KERNEL                                                                                  \
+    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"),                   \
+                   optimize("O3", "fp-contract=off")))
+#elif defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && defined(__GNUC__) &&     \
+    !defined(__SANITIZE_ADDRESS__)
+#define OG_KERNEL __attribute__((target_clones("avx2", "default"), optimize("O3")))
 #else
 #define OG_KERNEL
 #endif
