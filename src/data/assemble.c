@@ -4,7 +4,18 @@
 
 #include "base/kernel.h"
 
-enum { BLOCK_ROWS = 512, WIDE = 256, ROWS_A_TICK = 1 << 20, AHEAD = 12 };
+enum { BLOCK_ROWS = 512, WIDE = 256, ROWS_A_TICK = 1 << 20, AHEAD = 12, CELLS_A_PART = 50000 };
+
+typedef struct {
+    size_t first, count; /* rows */
+    uint32_t person[BLOCK_ROWS], context[BLOCK_ROWS];
+    uint8_t *category; /* by row and column */
+} row_block;
+
+/* Elements of the first key: from `low`, and below `high`. */
+typedef struct {
+    uint32_t low, high;
+} person_range;
 
 /* A context is one combination of the non-person facets that rows give. With a column of scores it
  * makes a cell. */
@@ -19,10 +30,9 @@ typedef struct {
     uint32_t *cell;    /* by context and column */
     uint32_t *person;  /* by element of the first key: its count of ratings, and then its number */
 
-    size_t block_rows; /* fewer when rows are wide, so that a block stays in the cache */
-    size_t count;      /* the rows in the block that was last read */
-    uint32_t block_person[BLOCK_ROWS], block_context[BLOCK_ROWS];
-    uint8_t *block_category; /* by row and column */
+    size_t block_rows;    /* fewer when rows are wide, so that a block stays in the cache */
+    person_range *ranges; /* by block */
+    row_block *blocks;    /* by part */
 } assembly;
 
 static void read_key(const og_key *key, size_t first, size_t count, uint32_t *elements) {
@@ -40,6 +50,7 @@ static void read_scores(const og_scores *scores, size_t first, size_t count, siz
     const uint8_t *category = scores->category;
     if (scores->codes.width == 1 && first + count <= scores->codes.length) {
         const uint8_t *codes = (const uint8_t *)scores->codes.codes + first;
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++)
             to[i * stride] = category[codes[i]];
     } else {
@@ -48,13 +59,17 @@ static void read_scores(const og_scores *scores, size_t first, size_t count, siz
     }
 }
 
-/* A row that is left out gets the person OG_NONE. */
-static void read_block(assembly *work, size_t first) {
+/* A row that is left out gets the person OG_NONE. The second pass finds every pair known, so it
+ * changes nothing that threads share. */
+static void read_block(assembly *work, size_t first, person_range wanted, row_block *block) {
     const og_rows *rows = work->rows;
-    size_t count = work->count =
+    block->first = first;
+    size_t count = block->count =
         rows->rows - first < work->block_rows ? rows->rows - first : work->block_rows;
-    uint32_t *person = work->block_person, *context = work->block_context, element[BLOCK_ROWS];
+    uint32_t *person = block->person, *context = block->context, element[BLOCK_ROWS];
     read_key(&rows->keys[OG_PERSON], first, count, person);
+    for (size_t i = 0; i < count; i++)
+        person[i] = person[i] - wanted.low < wanted.high - wanted.low ? person[i] : OG_NONE;
     for (size_t i = 0; rows->skipped && i < count; i++)
         person[i] = rows->skipped[first + i] ? OG_NONE : person[i];
     bool alone = true;
@@ -73,7 +88,7 @@ static void read_block(assembly *work, size_t first) {
         alone = false;
     }
     for (size_t j = 0; j < rows->n_scores; j++)
-        read_scores(&rows->scores[j], first, count, rows->n_scores, work->block_category + j);
+        read_scores(&rows->scores[j], first, count, rows->n_scores, block->category + j);
 }
 
 static bool reach_context(assembly *work, size_t count) {
@@ -88,15 +103,20 @@ static bool reach_context(assembly *work, size_t count) {
     return true;
 }
 
-OG_KERNEL static void count_block(assembly *work, size_t first) {
-    size_t width = work->rows->n_scores, count = work->count;
+static person_range cover(person_range a, person_range b) {
+    return (person_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+OG_KERNEL static void count_block(assembly *work, const row_block *block) {
+    size_t width = work->rows->n_scores, count = block->count, first = block->first;
+    person_range range = {OG_NONE, 0};
     for (size_t i = 0; i < count; i++) {
-        uint32_t person = work->block_person[i], context = work->block_context[i], ratings = 0;
+        uint32_t person = block->person[i], context = block->context[i], ratings = 0;
         if (person == OG_NONE)
             continue;
         if (context >= work->n_contexts && !reach_context(work, (size_t)context + 1))
             return;
-        const uint8_t *restrict category = work->block_category + i * width;
+        const uint8_t *restrict category = block->category + i * width;
         uint8_t *restrict used = work->used + context * width;
         for (size_t j = 0; j < width; j++) {
             used[j] |= category[j] != OG_NO_RATING;
@@ -104,7 +124,9 @@ OG_KERNEL static void count_block(assembly *work, size_t first) {
         }
         work->example[context] = (uint32_t)(first + i);
         work->person[person] += ratings;
+        range = cover(range, (person_range){person, person + 1});
     }
+    work->ranges[first / work->block_rows] = range;
 }
 
 static const char *number_label(og_pool *pool, size_t number) {
@@ -226,10 +248,10 @@ static og_status number_cells(assembly *work, og_error *error) {
     return og_pool_check(&ratings->pool, error);
 }
 
-static void place_block(assembly *work, size_t first) {
+static void place_block(const assembly *work, row_block *block) {
     og_ratings *ratings = work->ratings;
-    size_t width = work->rows->n_scores, count = work->count, *next = ratings->person_start + 1;
-    uint32_t *person = work->block_person, *restrict cells = ratings->cell;
+    size_t width = work->rows->n_scores, count = block->count, *next = ratings->person_start + 1;
+    uint32_t *person = block->person, *restrict cells = ratings->cell;
     uint8_t *restrict categories = ratings->category;
     /* Shuffled rows miss the cache at every step, so each step is asked for early. */
     for (size_t i = 0; i < count; i++) {
@@ -243,19 +265,20 @@ static void place_block(assembly *work, size_t first) {
         }
         if (person[i] == OG_NONE)
             continue;
-        const uint8_t *category = work->block_category + i * width;
-        const uint32_t *cell = work->cell + work->block_context[i] * width;
+        const uint8_t *category = block->category + i * width;
+        const uint32_t *cell = work->cell + block->context[i] * width;
         size_t start = next[person[i]], at = start, end = width;
         while (end > 0 && category[end - 1] == OG_NO_RATING)
             end--; /* so that each blank is written over, and none is left in the next place */
         for (size_t j = 0; j < end; j++) {
+            uint8_t own = category[j];
             cells[at] = cell[j];
-            categories[at] = category[j];
-            at += category[j] != OG_NO_RATING;
+            categories[at] = own;
+            at += own != OG_NO_RATING;
         }
         next[person[i]] = at;
         while (ratings->group && start < at)
-            ratings->group[start++] = og_key_element(&work->rows->group, first + i);
+            ratings->group[start++] = og_key_element(&work->rows->group, block->first + i);
     }
 }
 
@@ -274,15 +297,53 @@ static og_status number_groups(assembly *work, og_error *error) {
     return og_pool_check(&ratings->pool, error);
 }
 
-static og_status pass(assembly *work, void (*step)(assembly *, size_t), const og_run *run,
-                      og_error *error) {
+static og_status count_ratings(assembly *work, const og_run *run, og_error *error) {
     for (size_t first = 0; first < work->rows->rows; first += work->block_rows) {
         if (first % ROWS_A_TICK == 0)
-            OG_TRY(og_run_tick(run, "Sorting the ratings", first, work->rows->rows, error));
-        read_block(work, first);
+            OG_TRY(og_run_tick(run, "Counting the ratings", first, work->rows->rows, error));
+        read_block(work, first, (person_range){0, OG_NONE}, work->blocks);
         OG_TRY(og_pool_check(work->scratch, error));
-        step(work, first);
+        count_block(work, work->blocks);
         OG_TRY(og_pool_check(work->scratch, error));
+    }
+    return OG_OK;
+}
+
+/* Each part takes its own persons, from the blocks that hold any. */
+typedef struct {
+    assembly *work;
+    size_t first, end, parts; /* rows */
+    person_range persons;
+} placing;
+
+static void place_part(void *context, size_t part, size_t thread) {
+    (void)thread;
+    const placing *job = context;
+    assembly *work = job->work;
+    uint32_t low = job->persons.low, count = job->persons.high - low;
+    person_range own = {low + (uint32_t)og_block_start(count, job->parts, part),
+                        low + (uint32_t)og_block_start(count, job->parts, part + 1)};
+    for (size_t first = job->first; first < job->end; first += work->block_rows) {
+        person_range held = work->ranges[first / work->block_rows];
+        if (held.high <= own.low || held.low >= own.high)
+            continue;
+        read_block(work, first, own, &work->blocks[part]);
+        place_block(work, &work->blocks[part]);
+    }
+}
+
+static og_status place_ratings(assembly *work, size_t parts, const og_run *run, og_error *error) {
+    for (size_t first = 0, rows = work->rows->rows; first < rows; first += ROWS_A_TICK) {
+        OG_TRY(og_run_tick(run, "Sorting the ratings", first, rows, error));
+        placing job = {work,
+                       first,
+                       rows - first < ROWS_A_TICK ? rows : first + ROWS_A_TICK,
+                       parts,
+                       {OG_NONE, 0}};
+        for (size_t row = first; row < job.end; row += work->block_rows)
+            job.persons = cover(job.persons, work->ranges[row / work->block_rows]);
+        if (job.persons.low < job.persons.high)
+            og_run_tasks(run, parts, place_part, &job);
     }
     return OG_OK;
 }
@@ -299,10 +360,16 @@ static og_status assemble(assembly *work, const og_run *run, og_error *error) {
             ratings->item_facet = k;
     work->person = OG_NEW(work->scratch, uint32_t, rows->keys[OG_PERSON].count);
     work->block_rows = rows->n_scores > WIDE ? BLOCK_ROWS / 8 : BLOCK_ROWS;
-    work->block_category = og_pool_resize(work->scratch, NULL, work->block_rows, rows->n_scores);
-    if (!work->person || !work->block_category || !reach_context(work, 1))
+    work->ranges = OG_NEW(work->scratch, person_range, rows->rows / work->block_rows + 1);
+    size_t parts = og_block_count(rows->rows * rows->n_scores, CELLS_A_PART);
+    parts = parts < og_run_threads(run) ? parts : og_run_threads(run);
+    work->blocks = OG_NEW(work->scratch, row_block, parts);
+    for (size_t part = 0; work->blocks && part < parts; part++)
+        work->blocks[part].category =
+            og_pool_resize(work->scratch, NULL, work->block_rows, rows->n_scores);
+    if (work->scratch->failed || !work->blocks || !reach_context(work, 1))
         return OG_NO_MEMORY(error);
-    OG_TRY(pass(work, count_block, run, error));
+    OG_TRY(count_ratings(work, run, error));
     OG_TRY(number_persons(work, error));
     OG_TRY(number_cells(work, error));
     ratings->cell = OG_NEW(&ratings->pool, uint32_t, ratings->count);
@@ -310,7 +377,7 @@ static og_status assemble(assembly *work, const og_run *run, og_error *error) {
     if (rows->group.name)
         ratings->group = OG_NEW(&ratings->pool, uint32_t, ratings->count);
     OG_TRY(og_pool_check(&ratings->pool, error));
-    OG_TRY(pass(work, place_block, run, error));
+    OG_TRY(place_ratings(work, parts, run, error));
     return ratings->group ? number_groups(work, error) : OG_OK;
 }
 

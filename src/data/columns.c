@@ -7,7 +7,7 @@
 
 #include "base/kernel.h"
 
-enum { BATCH = 256, CACHED_SLOTS = 4096, SMALL_NUMBERS = 128 };
+enum { BATCH = 256, CACHED_SLOTS = 4096, SMALL_NUMBERS = 128, OTHER = 128 };
 
 OG_KERNEL void og_codes_read(og_codes codes, size_t first, size_t count, uint32_t *restrict out) {
     size_t stored = first < codes.length ? codes.length - first : 0;
@@ -103,7 +103,7 @@ static uint32_t code_of_text(og_data *data, og_column *column, const char *text,
     if (length == 0)
         return 0;
     uint32_t code = og_dictionary_text(&column->values, &data->pool, text, length);
-    if (length == 1 && (unsigned char)*text < sizeof column->of_byte && code <= UINT8_MAX)
+    if (length == 1 && (unsigned char)*text < OTHER && code <= UINT8_MAX)
         column->of_byte[(unsigned char)*text] = (uint8_t)code;
     return code;
 }
@@ -228,19 +228,20 @@ static og_status set_code(og_data *data, size_t row, og_column *column, uint32_t
     return og_pool_check(&data->pool, error);
 }
 
-og_status og_data_refuse_long_cell(const og_data *data, size_t line, size_t column,
-                                   og_error *error) {
+og_status og_refuse_long_cell(const char *source, const char *row_word, size_t line, size_t column,
+                              og_error *error) {
     return OG_REFUSE(error,
                      "%s, %s %zu, column %zu: the cell is longer than a megabyte, which is the "
                      "limit. Shorten it, or delete the column.",
-                     data->source, data->row_word, line, column + 1);
+                     source, row_word, line, column + 1);
 }
 
 og_status og_data_set_text(og_data *data, size_t row, size_t column, const char *text,
                            size_t length, og_error *error) {
     OG_TRY(reach_column(data, column, error));
     if (length > OG_MAX_FIELD)
-        return og_data_refuse_long_cell(data, og_data_line(data, row), column, error);
+        return og_refuse_long_cell(data->source, data->row_word, og_data_line(data, row), column,
+                                   error);
     og_column *to = &data->columns[column];
     return set_code(data, row, to, code_of_text(data, to, text, length), error);
 }
@@ -254,14 +255,14 @@ og_status og_data_set_number(og_data *data, size_t row, size_t column, double va
 
 /* For a dictionary too large for the cache: asks for every slot before it needs the first. */
 static void code_prefetched(og_data *data, og_column *column, const char *bytes,
-                            const og_span *spans, size_t stride, size_t count, uint32_t *codes) {
+                            const og_span *spans, size_t count, uint32_t *codes) {
     og_dictionary *values = &column->values;
     const char *texts[BATCH];
     size_t lengths[BATCH];
     uint64_t keys[BATCH];
     for (size_t i = 0; i < count; i++) {
-        texts[i] = bytes + spans[i * stride].start;
-        lengths[i] = trim(&texts[i], spans[i * stride].length);
+        texts[i] = bytes + spans[i].start;
+        lengths[i] = trim(&texts[i], spans[i].length);
         keys[i] = og_padded_text_key(texts[i], lengths[i]);
         OG_PREFETCH(og_dictionary_home(values, keys[i]));
     }
@@ -278,39 +279,86 @@ static void code_prefetched(og_data *data, og_column *column, const char *bytes,
     }
 }
 
-static void code_cached(og_data *data, og_column *column, const char *bytes, const og_span *spans,
-                        size_t stride, size_t count, uint32_t *codes) {
-    uint32_t slow[BATCH];
-    size_t n_slow = 0;
-    /* Without a branch, since blanks fall at random. */
-    for (size_t i = 0; i < count; i++) {
-        og_span span = spans[i * stride];
-        unsigned char byte = (unsigned char)bytes[span.start];
-        uint32_t code =
-            column->of_byte[byte & 127] & -(uint32_t)((span.length == 1) & (byte < 128));
-        codes[i] = code;
-        slow[n_slow] = (uint32_t)i;
-        n_slow += (code == 0) & (span.length != 0);
+static void code_spans(og_data *data, og_column *column, const char *bytes, const og_span *spans,
+                       size_t count, uint32_t *codes) {
+    if (column->values.n_slots > CACHED_SLOTS) {
+        code_prefetched(data, column, bytes, spans, count, codes);
+        return;
     }
-    for (size_t i = 0; i < n_slow; i++) {
-        og_span span = spans[slow[i] * stride];
-        const char *text = bytes + span.start;
-        uint32_t code = og_dictionary_find(&column->values, og_padded_text_key(text, span.length),
-                                           text, span.length);
-        codes[slow[i]] = code ? code : code_of_text(data, column, text, span.length);
+    for (size_t i = 0; i < count; i++) {
+        const char *text = bytes + spans[i].start;
+        size_t length = spans[i].length;
+        uint32_t code =
+            og_dictionary_find(&column->values, og_padded_text_key(text, length), text, length);
+        codes[i] = code ? code : code_of_text(data, column, text, length);
     }
 }
 
-void og_data_set_spans(og_data *data, size_t first, size_t column, const char *bytes,
-                       const og_span *spans, size_t stride, size_t count) {
+/* Without a branch for a cell, since blanks fall at random. */
+void og_digest_spans(const char *bytes, const og_span *spans, size_t rows, size_t columns,
+                     og_digest *to) {
+    uint8_t *restrict initials = to->initials;
+    for (size_t row = 0; row < rows; row++) {
+        const og_span *span = spans + row * columns, *end = span + columns;
+        for (uint8_t *at = initials + row; span < end; span++, at += rows) {
+            uint32_t initial = (unsigned char)bytes[span->start] & -(uint32_t)(span->length != 0);
+            *at = (uint8_t)(span->length + initial / OTHER > 1 ? OTHER : initial);
+        }
+    }
+    og_span *restrict others = to->others;
+    for (size_t column = 0; column < columns; column++, initials += rows) {
+        const uint8_t *first = memchr(initials, OTHER, rows);
+        for (size_t row = first ? (size_t)(first - initials) : rows; row < rows; row++) {
+            *others = spans[row * columns + column];
+            others += initials[row] / OTHER;
+        }
+    }
+    *to = (og_digest){initials, others};
+}
+
+/* Gives the codes that `of_byte` knows, and says whether any cell is left. */
+OG_KERNEL static bool code_initials(const uint8_t *restrict of_byte,
+                                    const uint8_t *restrict initials, size_t count,
+                                    uint32_t *restrict codes) {
+    uint8_t known[BATCH], left = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        known[i] = of_byte[initials[i]];
+    for (size_t i = 0; i < count; i++) {
+        codes[i] = known[i];
+        left |= initials[i] & (uint8_t)(0 - (known[i] == 0));
+    }
+    return left != 0;
+}
+
+/* Values are numbered in order of appearance, so a new character waits for the cells above it. */
+static void code_rest(og_data *data, og_column *column, const char *bytes, og_digest *from,
+                      size_t count, uint32_t *codes) {
+    uint32_t places[BATCH + 1], found[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        size_t n = 0;
+        for (; i < count && (codes[i] != 0) | (from->initials[i] % OTHER == 0); i++) {
+            places[n] = (uint32_t)i;
+            n += from->initials[i] == OTHER;
+        }
+        code_spans(data, column, bytes, from->others, n, found);
+        from->others += n;
+        for (size_t j = 0; j < n; j++)
+            codes[places[j]] = found[j];
+        if (i < count)
+            codes[i] = code_of_text(data, column, (const char *)from->initials + i, 1);
+    }
+}
+
+void og_data_set_digest(og_data *data, size_t first, size_t column, const char *bytes,
+                        og_digest *from, size_t count) {
     og_column *to = &data->columns[column];
     uint32_t codes[BATCH];
     for (size_t done = 0; done < count; done += BATCH) {
         size_t size = batch_size(done, count);
-        if (to->values.n_slots > CACHED_SLOTS)
-            code_prefetched(data, to, bytes, spans + done * stride, stride, size, codes);
-        else
-            code_cached(data, to, bytes, spans + done * stride, stride, size, codes);
+        if (code_initials(to->of_byte, from->initials, size, codes))
+            code_rest(data, to, bytes, from, size, codes);
+        from->initials += size;
         store(data, to, first + done, size, codes);
     }
 }

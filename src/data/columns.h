@@ -48,7 +48,7 @@ typedef struct {
     void *codes;
     size_t length, capacity; /* in rows */
     unsigned width;
-    uint8_t of_byte[128]; /* a short cut to the code of each one-character value; 0: unknown */
+    uint8_t of_byte[129]; /* a short cut to the code of each one-character value; 0: unknown */
     og_declaration *declarations;
     size_t n_declarations, declarations_capacity;
     bool declares_missing;
@@ -102,18 +102,28 @@ OG_CHECKED og_status og_data_set_text(og_data *data, size_t row, size_t column, 
 OG_CHECKED og_status og_data_set_number(og_data *data, size_t row, size_t column, double value,
                                         og_error *error);
 
-OG_CHECKED og_status og_data_refuse_long_cell(const og_data *data, size_t line, size_t column,
-                                              og_error *error);
+OG_CHECKED og_status og_refuse_long_cell(const char *source, const char *row_word, size_t line,
+                                         size_t column, og_error *error);
 
 typedef struct {
     uint32_t start, length;
 } og_span;
 
-/* Sets `count` cells of a column that exists, from row `first` down, to every `stride`th span of
- * `bytes`, and much faster than one at a time. Eight bytes after each span must be readable. Check
- * the data's pool afterwards. */
-void og_data_set_spans(og_data *data, size_t first, size_t column, const char *bytes,
-                       const og_span *spans, size_t stride, size_t count);
+/* Cells of text in a form that is quick to store. Making it needs no data, so another thread can.
+ */
+typedef struct {
+    uint8_t *initials; /* a cell of one ASCII character is that, an empty one 0, any other 128 */
+    og_span *others;   /* those others, in order */
+} og_digest;
+
+/* Takes spans of `bytes` row after row, writes them column after column, and moves `to` past them.
+ * It needs room for every cell among the others too. */
+void og_digest_spans(const char *bytes, const og_span *spans, size_t rows, size_t columns,
+                     og_digest *to);
+/* Sets `count` cells of a column that exists, from row `first` down, and moves `from` past them.
+ * Eight bytes after each span must be readable. Check the data's pool afterwards. */
+void og_data_set_digest(og_data *data, size_t first, size_t column, const char *bytes,
+                        og_digest *from, size_t count);
 
 /* Whole columns from R, where INT_MIN is an empty cell. A factor's codes count from 1. */
 OG_CHECKED og_status og_data_add_integers(og_data *data, const char *name, const int *values,

@@ -1,77 +1,33 @@
-/* Delimited text into columns. The file passes through a small window, whose records are stored a
- * column at a time. */
+/* Delimited text into columns. One batch of rows is stored while the next is split. */
 #include <glib.h>
 
 #include "data/plan/values.h"
+#include "io/batches.h"
 #include "io/delimiter.h"
-#include "io/records.h"
-#include "io/stream.h"
 
-enum { WINDOW = 1 << 16, ROWS_A_WINDOW = 64, LONGEST_RECORD = 1 << 25 };
+enum { SNIFFED = 1 << 16, ALONE = 1 << 17 }; /* bytes; a thread gains nothing on a short file */
 
 /* From `row` on, records have `width` fields. */
 typedef struct {
     size_t row, width;
 } width_run;
 
+typedef enum { STORING, SPLITTING, JOBS } job;
+
 typedef struct {
-    og_stream *stream;
     og_data *data;
-    og_records records;
-    size_t marks_capacity;
-    og_span *spans; /* the rows not yet stored, `stride` fields each */
-    size_t spans_capacity, stride, waiting;
     width_run *widths;
     size_t n_widths, widths_capacity;
+    og_batch *ready, *next;
+    og_status status[JOBS];
+    og_error errors[JOBS];
+    og_batches batches;
 } reader;
-
-static og_status store_rows(reader *in, og_error *error) {
-    og_data *data = in->data;
-    while (data->n_columns < in->stride)
-        OG_TRY(og_data_add_column(data, "", error));
-    for (size_t column = 0; column < in->stride; column++)
-        og_data_set_spans(data, data->rows - in->waiting, column, in->stream->bytes,
-                          in->spans + column, in->stride, in->waiting);
-    in->waiting = 0;
-    return og_pool_check(&data->pool, error);
-}
-
-static og_status refuse_quote(const reader *in, size_t line, og_error *error) {
-    return OG_REFUSE(error,
-                     "%s, line %zu: a quotation mark (\") opens here and is not closed, so it "
-                     "would swallow the lines below. Remove it, or close it.",
-                     in->data->source, line);
-}
-
-/* Two stray quotes in one column enclose the rows between them, and leave a record of the usual
- * width. Prose differs from those rows by its spaces. */
-static bool swallows_rows(const char *text, size_t length, char delimiter, size_t width) {
-    size_t lines = 0, delimiters = 0;
-    for (size_t at = 0; at < length; at++) {
-        if (text[at] == delimiter && text[at + 1] == ' ')
-            return false;
-        delimiters += text[at] == delimiter;
-        lines += text[at] == '\n';
-    }
-    return width > 2 && lines > 0 && delimiters == lines * (width - 1);
-}
-
-static og_status check_fields(const reader *in, const og_span *fields, size_t width, size_t line,
-                              og_error *error) {
-    for (size_t i = 0; i < width; i++) {
-        if (swallows_rows(in->stream->bytes + fields[i].start, fields[i].length,
-                          in->records.delimiter, width))
-            return refuse_quote(in, line, error);
-        if (fields[i].length > OG_MAX_FIELD)
-            return og_data_refuse_long_cell(in->data, line, i, error);
-    }
-    return OG_OK;
-}
 
 static og_status note_width(reader *in, size_t width, og_error *error) {
     if (in->n_widths > 0 && in->widths[in->n_widths - 1].width == width)
         return OG_OK;
-    in->widths = og_pool_reserve(in->stream->pool, in->widths, &in->widths_capacity,
+    in->widths = og_pool_reserve(&in->data->pool, in->widths, &in->widths_capacity,
                                  in->n_widths + 1, sizeof *in->widths);
     if (!in->widths)
         return OG_NO_MEMORY(error);
@@ -79,76 +35,45 @@ static og_status note_width(reader *in, size_t width, og_error *error) {
     return OG_OK;
 }
 
-/* The record's fields follow the waiting rows. */
-static og_status add_record(reader *in, size_t width, size_t line, og_error *error) {
-    og_span *fields = in->spans + in->waiting * in->stride;
-    if (width > in->stride || width < in->stride / 4) {
-        OG_TRY(store_rows(in, error));
-        fields = memmove(in->spans, fields, width * sizeof *fields);
-        in->stride = width;
+static og_status store_batch(reader *in, og_batch batch, og_error *error) {
+    og_data *data = in->data;
+    for (size_t row = 0; row < batch.n_rows;) {
+        size_t stride = batch.rows[row].stride, first = data->rows;
+        for (; row < batch.n_rows && batch.rows[row].stride == stride; row++) {
+            OG_TRY(note_width(in, batch.rows[row].width, error));
+            OG_TRY(og_data_add_row(data, batch.rows[row].line, error));
+        }
+        while (data->n_columns < stride)
+            OG_TRY(og_data_add_column(data, "", error));
+        for (size_t column = 0; column < stride; column++)
+            og_data_set_digest(data, first, column, batch.bytes, &batch.cells, data->rows - first);
     }
-    for (size_t i = width; i < in->stride; i++)
-        fields[i] = (og_span){0, 0};
-    OG_TRY(note_width(in, width, error));
-    OG_TRY(og_data_add_row(in->data, line, error));
-    in->waiting++;
-    return OG_OK;
+    return og_pool_check(&data->pool, error);
 }
 
-static og_status read_window(reader *in, og_error *error) {
-    og_stream *stream = in->stream;
-    og_records *records = &in->records;
-    uint32_t *marks = og_pool_reserve(stream->pool, records->marks, &in->marks_capacity,
-                                      stream->size + 1, sizeof *marks);
-    if (!marks)
-        return OG_NO_MEMORY(error);
-    og_records_start(records, stream->bytes, stream->size, stream->ended, marks);
-    for (;;) {
-        size_t needed = (in->waiting + 1) * in->stride + og_records_most_fields(records);
-        if (needed > in->spans_capacity)
-            in->spans = og_pool_reserve(stream->pool, in->spans, &in->spans_capacity, needed,
-                                        sizeof *in->spans);
-        if (!in->spans)
-            return OG_NO_MEMORY(error);
-        og_span *fields = in->spans + in->waiting * in->stride;
-        size_t line = records->line, start = records->at, width = 0;
-        og_record_result result = og_records_next(records, fields, &width);
-        if (result == OG_RECORD_OPEN_QUOTE)
-            return refuse_quote(in, records->quote_line, error);
-        if (result == OG_RECORD_NONE)
-            return store_rows(in, error);
-        if (records->line > line + 1 || records->at - start > OG_MAX_FIELD)
-            OG_TRY(check_fields(in, fields, width, line, error));
-        if (width > 0)
-            OG_TRY(add_record(in, width, line, error));
-    }
+static void do_job(void *context, size_t which, size_t thread) {
+    (void)thread;
+    reader *in = context;
+    in->status[which] = which == STORING
+                            ? store_batch(in, *in->ready, &in->errors[which])
+                            : og_batches_next(&in->batches, in->next, &in->errors[which]);
 }
 
-static og_status read_records(reader *in, const og_spec *spec, og_error *error) {
-    og_stream *stream = in->stream;
-    for (size_t window = WINDOW, done = 0;;) {
-        OG_TRY(og_stream_fill(stream, window, error));
-        const char *zero = memchr(stream->bytes, '\0', stream->size);
-        if (zero)
-            return og_refuse_bytes(stream->name,
-                                   in->records.line + og_line_at(stream->bytes, zero) - 1,
-                                   spec->read.encoding, error);
-        size_t rows = in->data->rows;
-        OG_TRY(read_window(in, error));
-        if (stream->ended)
-            return OG_OK;
-        if (in->records.at == 0 && window >= LONGEST_RECORD)
-            return OG_REFUSE(error,
-                             "%s, line %zu: the row runs on for more than 32 megabytes, which is "
-                             "the limit. Look there for a quotation mark (\") that is not closed.",
-                             stream->name, in->records.line);
-        if (in->records.at == 0 ||
-            (in->data->rows - rows < ROWS_A_WINDOW && window < LONGEST_RECORD / 8))
-            window *= 2;
-        done += in->records.at;
-        og_stream_skip(stream, in->records.at);
-        OG_TRY(og_run_tick(&spec->run, "Reading", done, stream->total, error));
+static og_status read_records(reader *in, const og_run *run, og_error *error) {
+    og_run alone = og_run_nested(run);
+    while (!in->batches.finished) {
+        og_run_tasks(in->batches.done < ALONE ? &alone : run, JOBS, do_job, in);
+        for (job which = STORING; which < JOBS; which++)
+            if (in->status[which] != OG_OK) {
+                *error = in->errors[which];
+                return in->status[which];
+            }
+        og_batch *stored = in->ready;
+        in->ready = in->next;
+        in->next = stored;
+        OG_TRY(og_run_tick(run, "Reading", in->batches.done, in->batches.stream->total, error));
     }
+    return store_batch(in, *in->ready, error);
 }
 
 /* Each distinct value is checked once, which is far less text than the file. */
@@ -235,7 +160,7 @@ static og_status check_widths(const reader *in, og_error *error) {
                 return refuse_width(data, row, run->width, named, error);
         if (run->width >= needed || run->width < 2 || from >= to)
             continue;
-        if (in->records.delimiter == ' ' &&
+        if (in->batches.records.delimiter == ' ' &&
             og_is_number(og_column_cell(&data->columns[run->width - 1], from)))
             return refuse_width(data, from, run->width, named, error);
         first_short = short_rows ? first_short : from;
@@ -252,15 +177,23 @@ static og_status check_widths(const reader *in, og_error *error) {
 
 og_status og_stream_read_delimited(og_stream *stream, const og_spec *spec, og_data *data,
                                    og_error *error) {
-    reader in = {.stream = stream, .data = data, .records.line = 1};
+    og_batch ready = {0}, next = {0};
+    reader in = {.data = data,
+                 .ready = &ready,
+                 .next = &next,
+                 .batches = {stream, spec->read.encoding, {.line = 1}}};
     data->row_word = "line";
-    OG_TRY(og_stream_fill(stream, WINDOW, error));
+    OG_TRY(og_stream_fill(stream, SNIFFED, error));
     og_stream_skip(stream, og_byte_order_mark(stream->bytes, stream->size));
     size_t preamble = 0;
     OG_TRY(og_find_delimiter(stream->bytes, stream->size, spec->read.delimiter, stream->pool,
-                             &in.records.delimiter, &preamble, error));
+                             &in.batches.records.delimiter, &preamble, error));
     og_stream_skip(stream, preamble);
-    OG_TRY(read_records(&in, spec, error));
+    og_team team;
+    og_run run = og_run_with_team(&spec->run, &team);
+    og_status status = read_records(&in, &run, error);
+    og_team_end(&team);
+    OG_TRY(status);
     OG_TRY(check_text(data, error));
     if (data->rows == 0)
         return OG_OK;

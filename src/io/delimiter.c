@@ -25,7 +25,7 @@ static evidence try_delimiter(const sample *text, char delimiter) {
     if (!memchr(text->bytes, delimiter, text->size))
         return found;
     memcpy(text->copy, text->bytes, text->size);
-    text->copy[text->size] = '\0';
+    memset(text->copy + text->size, 0, OG_SPARE_MARKS);
     og_records records = {.delimiter = delimiter};
     og_records_start(&records, text->copy, text->size, true, text->marks);
     size_t widths[SAMPLE_RECORDS], width;
@@ -113,8 +113,8 @@ og_status og_find_delimiter(const char *bytes, size_t size, const char *option, 
         return OG_OK;
     }
     size = sample_size(bytes, size);
-    sample text = {bytes, size, og_pool_resize(scratch, NULL, size + 1, 1),
-                   og_pool_resize(scratch, NULL, size + 1, sizeof(uint32_t)),
+    sample text = {bytes, size, og_pool_resize(scratch, NULL, size + OG_SPARE_MARKS, 1),
+                   og_pool_resize(scratch, NULL, size + OG_SPARE_MARKS, sizeof(uint32_t)),
                    og_pool_resize(scratch, NULL, size + 1, sizeof(og_span))};
     OG_TRY(og_pool_check(scratch, error));
     *delimiter = best_delimiter(&text);

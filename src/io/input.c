@@ -61,6 +61,20 @@ void og_stream_skip(og_stream *stream, size_t count) {
     memmove(stream->bytes, stream->bytes + count, stream->size + OG_STREAM_PADDING);
 }
 
+og_status og_stream_hand_over(og_stream *stream, size_t count, char **bytes, size_t *capacity,
+                              og_error *error) {
+    size_t room = *capacity, rest = stream->size - count;
+    char *window = og_pool_reserve(stream->pool, *bytes, &room, rest + OG_STREAM_PADDING, 1);
+    if (!window)
+        return OG_NO_MEMORY(error);
+    *bytes = stream->bytes;
+    *capacity = stream->capacity;
+    stream->bytes = memcpy(window, stream->bytes + count, rest + OG_STREAM_PADDING);
+    stream->capacity = room;
+    stream->size = rest;
+    return OG_OK;
+}
+
 void og_stream_close(og_stream *stream) {
     if (stream->file && stream->file != stdin)
         fclose(stream->file);

@@ -2,18 +2,59 @@
  * a field, and a stray one inside a quoted field on one line is part of the text. */
 #include "io/records.h"
 
+#include <glib.h>
+#include <pthread.h>
+
+#include "base/kernel.h"
+
 enum { DOUBLED = 1 << 30 }; /* marks a length, until the record is whole */
 
-void og_records_start(og_records *records, char *bytes, size_t size, bool ended, uint32_t *marks) {
-    uint8_t special[256] = {['"'] = 1, ['\n'] = 1, ['\r'] = 1};
-    special[(unsigned char)records->delimiter] = 1;
-    special['\t'] |= records->delimiter == ' ';
+/* For each set of eight bits: where they stand, and how many they are. */
+typedef struct {
+    uint32_t places[256][8];
+    uint8_t count[256];
+} bit_table;
+
+static bit_table bits;
+
+static void fill_bits(void) {
+    for (unsigned set = 0; set < 256; set++)
+        for (uint8_t bit = 0; bit < 8; bit++)
+            if (set >> bit & 1)
+                bits.places[set][bits.count[set]++] = bit;
+}
+
+/* Eight bytes at a time, with no branch that depends on the text. */
+OG_KERNEL static size_t find_marks(const char *bytes, uint32_t size, char delimiter,
+                                   uint32_t *restrict marks) {
+    enum { STRETCH = 1024 };
+    char other = delimiter == ' ' ? '\t' : '"';
     size_t count = 0;
-#pragma GCC unroll 8
-    for (uint32_t at = 0; at < (uint32_t)size; at++) {
-        marks[count] = at;
-        count += special[(unsigned char)bytes[at]];
+    for (uint32_t first = 0; first < size; first += STRETCH) {
+        uint8_t special[STRETCH];
+        size_t length = size - first < STRETCH ? (size - first + 7) / 8 * 8 : STRETCH;
+        const char *text = bytes + first;
+        for (size_t i = 0; i < length; i++)
+            special[i] =
+                (uint8_t)((text[i] == delimiter) + ((text[i] == other) | (text[i] == '"')) +
+                          (text[i] == '\n') + (text[i] == '\r'));
+        for (uint32_t i = 0; i < length; i += 8) {
+            uint64_t flags;
+            memcpy(&flags, special + i, sizeof flags);
+            size_t set = GUINT64_FROM_LE(flags) * 0x0102040810204080U >> 56;
+#pragma GCC unroll 1
+            for (size_t j = 0; j < 8; j++)
+                marks[count + j] = first + i + bits.places[set][j];
+            count += bits.count[set];
+        }
     }
+    return count;
+}
+
+void og_records_start(og_records *records, char *bytes, size_t size, bool ended, uint32_t *marks) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_bits);
+    size_t count = find_marks(bytes, (uint32_t)size, records->delimiter, marks);
     marks[count] = (uint32_t)size;
     records->bytes = bytes;
     records->ended = ended;

@@ -23,7 +23,9 @@ typedef struct {
     size_t next_mark, n_marks;
 } og_records;
 
-/* `bytes` is followed by a NUL, and `marks` has room for `size` + 1. */
+enum { OG_SPARE_MARKS = 9 };
+
+/* `bytes` is followed by eight NULs, and `marks` has room for `size` + OG_SPARE_MARKS. */
 void og_records_start(og_records *records, char *bytes, size_t size, bool ended, uint32_t *marks);
 
 /* The most fields that the rest of the window can hold. */

@@ -27,6 +27,9 @@ OG_CHECKED og_status og_stream_open(const char *path, og_pool *pool, og_stream *
 OG_CHECKED og_status og_stream_fill(og_stream *stream, size_t size, og_error *error);
 OG_CHECKED og_status og_stream_fill_all(og_stream *stream, og_error *error);
 void og_stream_skip(og_stream *stream, size_t count);
+/* Like og_stream_skip, but swaps the window for `*bytes`, so that the caller keeps what it held. */
+OG_CHECKED og_status og_stream_hand_over(og_stream *stream, size_t count, char **bytes,
+                                         size_t *capacity, og_error *error);
 void og_stream_close(og_stream *stream);
 
 /* The length of the UTF-8 mark that starts `bytes`, or 0. */
