@@ -43,6 +43,11 @@ void *og_pool_alloc(og_pool *pool, size_t count, size_t size) {
     return link_block(pool, fits(count, size) ? calloc(1, sizeof(header) + count * size) : NULL);
 }
 
+void *og_pool_table(og_pool *pool, size_t count, size_t size) {
+    void *table = og_pool_resize(pool, NULL, count, size);
+    return table ? memset(table, 0, count * size) : NULL;
+}
+
 void *og_pool_copy(og_pool *pool, const void *from, size_t count, size_t size) {
     void *copy = og_pool_resize(pool, NULL, count, size);
     if (copy && count > 0)

@@ -17,6 +17,8 @@ typedef struct og_pool {
 /* Zeroed. NULL only on failure, even when `count` is 0. */
 void *og_pool_alloc(og_pool *pool, size_t count, size_t size);
 #define OG_NEW(pool, type, count) ((type *)og_pool_alloc((pool), (count), sizeof(type)))
+/* og_pool_alloc for memory that is read before it is written, where new pages would fault twice. */
+void *og_pool_table(og_pool *pool, size_t count, size_t size);
 void *og_pool_copy(og_pool *pool, const void *from, size_t count, size_t size);
 
 /* Like realloc: the new part is not zeroed, and on failure the old block stays in the pool. */

@@ -24,7 +24,7 @@ static bool grow(og_dictionary *dictionary, og_pool *pool) {
     og_dictionary old = *dictionary;
     /* A small table grows faster: it costs little, and collisions cost mispredicted branches. */
     unsigned bits = !old.slots ? 5 : 64 - old.shift + (old.n_slots < 32768 ? 2 : 1);
-    og_slot *slots = OG_NEW(pool, og_slot, (size_t)1 << bits);
+    og_slot *slots = og_pool_table(pool, (size_t)1 << bits, sizeof *slots);
     if (!slots)
         return false;
     dictionary->slots = slots;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "rasch/curves.h"
+#include "rasch/sweep.h"
 
-enum { LEAST_BINS = 8, MOST_BINS = 32, TICK_PERSONS = 1 << 16, MOST_CANDIDATES = 2000 };
+enum { LEAST_BINS = 8, MOST_BINS = 32, MOST_CANDIDATES = 2000 };
 
 double og_scale_code(const og_fit *fit, const og_scale *scale, double score) {
     score = fmin(fmax(score, 0), scale->steps);
@@ -16,9 +16,8 @@ double og_scale_code(const og_fit *fit, const og_scale *scale, double score) {
     return low + (score - below) * (high - low);
 }
 
-typedef struct {
-    double count, eta, score, square;
-} bin_sums;
+/* The lanes of a bin's sums. */
+enum { COUNT, ETA, SCORE, SQUARE };
 
 typedef struct {
     double start, width;
@@ -49,35 +48,38 @@ static binning choose_bins(const og_fit *fit) {
     return (binning){start, width, (size_t)((high - start) / width) + 2};
 }
 
-static og_status sum_bins(const og_fit *fit, binning bins, const og_run *run, bin_sums *sums,
-                          og_error *error) {
-    const og_ratings *ratings = fit->ratings;
-    uint32_t n_persons = ratings->facets[OG_PERSON].count;
-    double per_logit = 1 / bins.width;
-    for (uint32_t p = 0; p < n_persons; p++) {
-        if (p % TICK_PERSONS == 0)
-            OG_TRY(og_run_tick(run, "Preparing figures", p, n_persons, error));
-        if (!og_state_used(fit->state[OG_PERSON][p]))
-            continue;
-        double measure = fit->measure[OG_PERSON][p];
-        for (size_t i = ratings->person_start[p]; i < ratings->person_start[p + 1]; i++) {
-            uint32_t cell = ratings->cell[i], scale = fit->cell_scale[cell];
-            if (!fit->cell_used[cell])
-                continue;
-            double eta = measure - fit->cell_measure[cell];
-            double score = fit->scales[scale].score_of[ratings->category[i]];
-            bin_sums *bin = &sums[scale * bins.count + (int)((eta - bins.start) * per_logit)];
-            *bin = (bin_sums){bin->count + 1, bin->eta + eta, bin->score + score,
-                              bin->square + score * score};
+OG_KERNEL static void sum_bins(const og_sweep_block *block, const void *context) {
+    const binning *bins = context;
+    const og_chunks *chunks = block->chunks;
+    for (size_t g = block->first; g < block->end; g++) {
+        const og_group *group = &block->groups->all[g];
+        const og_design *design = &block->groups->designs[group->design];
+        for (size_t j = 0, n = design->n_entries; j < n; j++) {
+            const uint8_t *scores = block->groups->scores[g] + j * OG_LANES;
+            og_lanes score, sum = {0}, squares = {0};
+            for (size_t m = 0; m < group->size; m++) {
+                og_scores_load(scores + m * n * OG_LANES, &score);
+                sum += score;
+                squares += score * score;
+            }
+            size_t chunk = OG_ENTRY_CHUNK(design->entries[j]);
+            og_lanes eta = group->measure - chunks->measure[chunk];
+            og_lanes place = (eta - bins->start) * (1 / bins->width);
+            for (unsigned lanes = design->entries[j] % (1 << OG_LANES); lanes; lanes &= lanes - 1) {
+                int lane = __builtin_ctz(lanes);
+                size_t scale =
+                    chunks->cell_scale[chunks->cell_of_slot[chunk * OG_LANES + (size_t)lane]];
+                block->sums[scale * bins->count + (size_t)(int)place[lane]] +=
+                    (og_lanes){group->size, group->size * eta[lane], sum[lane], squares[lane]};
+            }
         }
     }
-    return OG_OK;
 }
 
 static og_ogive_bin describe_bin(const og_fit *fit, uint32_t s, double from, double to,
-                                 bin_sums sums) {
+                                 const og_lanes *sums) {
     const og_scale *scale = &fit->scales[s];
-    double n = sums.count, eta = sums.eta / n, mean = sums.score / n;
+    double n = (*sums)[COUNT], eta = (*sums)[ETA] / n, mean = (*sums)[SCORE] / n;
     double expected = og_curve_at(scale->cumulative, scale->steps, eta, NULL).expected;
     og_ogive_bin bin = {scale->name,
                         s,
@@ -89,7 +91,7 @@ static og_ogive_bin describe_bin(const og_fit *fit, uint32_t s, double from, dou
                         NAN,
                         NAN,
                         og_scale_code(fit, scale, expected)};
-    double squares = sums.square - sums.score * mean;
+    double squares = (*sums)[SQUARE] - (*sums)[SCORE] * mean;
     if (squares > 1e-6) {
         double margin = og_t_critical(0.025, n - 1) * sqrt(squares / (n * (n - 1)));
         bin.low = og_scale_code(fit, scale, mean - margin);
@@ -98,25 +100,36 @@ static og_ogive_bin describe_bin(const og_fit *fit, uint32_t s, double from, dou
     return bin;
 }
 
+static og_status fill_bins(const og_fit *fit, binning grid, const og_run *run, og_pool *scratch,
+                           og_ogive_bin *bins, size_t *count, og_error *error) {
+    OG_TRY(og_run_tick(run, "Preparing figures", 0, 0, error));
+    size_t all = fit->n_scales * grid.count;
+    og_sweep sweep = og_sweep_of_ratings(fit, run, scratch);
+    OG_TRY(og_pool_check(scratch, error));
+    const og_lanes *sums = og_sweep_run(&sweep, fit->groups->count, all, sum_bins, &grid);
+    if (!sums)
+        return OG_NO_MEMORY(error);
+    for (size_t i = 0; i < all; i++) {
+        double from = grid.start + (double)(i % grid.count) * grid.width;
+        if (sums[i][COUNT] > 0)
+            bins[(*count)++] =
+                describe_bin(fit, (uint32_t)(i / grid.count), from, from + grid.width, sums + i);
+    }
+    return OG_OK;
+}
+
 og_status og_ogive_observe(const og_fit *fit, const og_run *run, og_pool *pool, og_ogive_bin **bins,
                            size_t *count, og_error *error) {
     *count = 0;
     binning grid = fit->n_used > 0 ? choose_bins(fit) : (binning){0};
-    size_t all = fit->n_scales * grid.count;
-    bin_sums *sums = OG_NEW(pool, bin_sums, all);
-    *bins = OG_NEW(pool, og_ogive_bin, all + 1);
-    if (!sums || !*bins)
+    *bins = OG_NEW(pool, og_ogive_bin, fit->n_scales * grid.count + 1);
+    if (!*bins)
         return OG_NO_MEMORY(error);
-    if (all > 0)
-        OG_TRY(sum_bins(fit, grid, run, sums, error));
-    for (size_t i = 0; i < all; i++) {
-        double from = grid.start + (double)(i % grid.count) * grid.width;
-        if (sums[i].count > 0)
-            (*bins)[(*count)++] =
-                describe_bin(fit, (uint32_t)(i / grid.count), from, from + grid.width, sums[i]);
-    }
-    og_pool_release(pool, sums);
-    return OG_OK;
+    og_pool scratch = {0};
+    og_status status =
+        fit->n_used > 0 ? fill_bins(fit, grid, run, &scratch, *bins, count, error) : OG_OK;
+    og_pool_free(&scratch);
+    return status;
 }
 
 /* ---- The scalogram ---- */

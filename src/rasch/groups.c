@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "rasch/entries.h"
 
 typedef struct {
     const og_fit *fit;
@@ -47,7 +48,7 @@ static size_t number_designs(sorting *job, uint32_t *example, og_pool *scratch) 
         capacity *= 2;
     struct {
         uint32_t hash, number; /* from 1 */
-    } *table = og_pool_alloc(scratch, capacity, sizeof *table);
+    } *table = og_pool_table(scratch, capacity, sizeof *table);
     for (size_t at = 0; table && at < job->count; at++) {
         if (at + 8 < job->count)
             OG_PREFETCH(&table[job->key[at + 8] & (capacity - 1)]);
@@ -66,51 +67,6 @@ static size_t number_designs(sorting *job, uint32_t *example, og_pool *scratch) 
     }
     og_pool_release(scratch, table);
     return n_designs;
-}
-
-/* `latest` holds, by chunk, where its last entry was put; a stale one is harmless. */
-static void write_entries(const og_fit *fit, uint32_t person, uint32_t *latest, uint32_t *entries,
-                          og_design *design) {
-    const og_ratings *ratings = fit->ratings;
-    og_design made = {0};
-    for (size_t i = ratings->person_start[person]; i < ratings->person_start[person + 1]; i++) {
-        uint32_t cell = ratings->cell[i], slot = fit->chunks->slot_of_cell[cell];
-        if (!fit->cell_used[cell])
-            continue;
-        uint32_t chunk = slot / OG_LANES, lane = 1U << slot % OG_LANES, at = latest[chunk];
-        if (at >= made.n_entries || OG_ENTRY_CHUNK(entries[at]) != chunk || entries[at] & lane) {
-            at = latest[chunk] = made.n_entries++;
-            entries[at] = chunk << OG_LANES;
-        }
-        entries[at] |= lane;
-        made.length++;
-        made.most += fit->scales[fit->cell_scale[cell]].steps;
-    }
-    *design = made;
-}
-
-static og_status make_designs(const og_fit *fit, const uint32_t *example, og_pool *scratch,
-                              og_pool *pool, og_groups *groups, og_error *error) {
-    uint32_t *latest = OG_NEW(scratch, uint32_t, fit->chunks->count), *entries = NULL;
-    groups->designs = OG_NEW(pool, og_design, groups->n_designs);
-    if (!latest || !groups->designs)
-        return OG_NO_MEMORY(error);
-    size_t used = 0, capacity = 0;
-    for (size_t d = 0; d < groups->n_designs; d++) {
-        entries = og_pool_reserve(pool, entries, &capacity, used + fit->longest, sizeof *entries);
-        if (!entries)
-            return OG_NO_MEMORY(error);
-        write_entries(fit, example[d], latest, entries + used, &groups->designs[d]);
-        used += groups->designs[d].n_entries;
-    }
-    for (size_t d = 0; d < groups->n_designs; d++) {
-        og_design *design = &groups->designs[d];
-        design->entries = entries;
-        entries += design->n_entries;
-        if (design->n_entries > groups->most_entries)
-            groups->most_entries = design->n_entries;
-    }
-    return OG_OK;
 }
 
 /* A stable counting sort of `from` (NULL: 0, 1, 2...) by keys below `n_keys`. */
@@ -145,7 +101,8 @@ static og_status make_groups(const sorting *job, const uint32_t *order, og_pool 
     groups->all = og_pool_resize(pool, NULL, job->count, sizeof *groups->all);
     groups->members = OG_NEW(pool, uint32_t, job->count);
     groups->n_members = job->count;
-    if (!groups->all || !groups->members)
+    groups->designs = OG_NEW(pool, og_design, groups->n_designs);
+    if (!groups->all || !groups->members || !groups->designs)
         return OG_NO_MEMORY(error);
     for (size_t i = 0; i < job->count; i++) {
         uint32_t at = order[i], person = groups->members[i] = job->persons[at];
@@ -154,8 +111,10 @@ static og_status make_groups(const sorting *job, const uint32_t *order, og_pool 
             continue;
         }
         og_design *design = &groups->designs[job->key[at]];
-        if (design->n_groups++ == 0)
-            design->first_group = (uint32_t)groups->count;
+        if (i > 0 && job->key[at] == job->key[order[i - 1]])
+            design->n_groups++;
+        else
+            *design = (og_design){.first_group = (uint32_t)groups->count, .n_groups = 1};
         uint8_t state = job->fit->state[OG_PERSON][person];
         double inwards = state == OG_MINIMUM   ? OG_EXTREME_ADJUSTMENT
                          : state == OG_MAXIMUM ? -OG_EXTREME_ADJUSTMENT
@@ -166,7 +125,6 @@ static og_status make_groups(const sorting *job, const uint32_t *order, og_pool 
                                                   state == OG_ANCHORED,
                                                   job->total[at] + inwards,
                                                   job->fit->measure[OG_PERSON][person]};
-        groups->work += design->n_entries;
     }
     return OG_OK;
 }
@@ -179,7 +137,8 @@ static bool has_used_rating(const og_fit *fit, uint32_t person) {
     return false;
 }
 
-uint8_t *og_cell_scores(const og_fit *fit, og_pool *pool) {
+/* By cell and category. NULL when memory ran out. */
+static uint8_t *cell_scores(const og_fit *fit, og_pool *pool) {
     size_t n = fit->ratings->n_categories;
     uint8_t *scores = OG_NEW(pool, uint8_t, (fit->ratings->n_cells * n));
     for (size_t c = 0; scores && c < fit->ratings->n_cells; c++)
@@ -194,7 +153,7 @@ static og_status build(const og_fit *fit, bool extreme, const og_run *run, og_po
     size_t n_persons = ratings->facets[OG_PERSON].count;
     sorting job = {.fit = fit,
                    .persons = OG_NEW(scratch, uint32_t, n_persons),
-                   .score = og_cell_scores(fit, scratch)};
+                   .score = cell_scores(fit, scratch)};
     if (!job.persons || !job.score)
         return OG_NO_MEMORY(error);
     for (uint32_t p = 0; p < n_persons; p++) {
@@ -213,10 +172,13 @@ static og_status build(const og_fit *fit, bool extreme, const og_run *run, og_po
 
     groups->n_designs = number_designs(&job, example, scratch);
     OG_TRY(og_pool_check(scratch, error));
-    OG_TRY(make_designs(fit, example, scratch, pool, groups, error));
+
     const uint32_t *order = sort_by(job.total, fit->longest * fit->width, NULL, job.count, scratch);
     order = order ? sort_by(job.key, groups->n_designs, order, job.count, scratch) : NULL;
-    return order ? make_groups(&job, order, pool, groups, error) : OG_NO_MEMORY(error);
+    if (!order)
+        return OG_NO_MEMORY(error);
+    OG_TRY(make_groups(&job, order, pool, groups, error));
+    return og_groups_lay_out(fit, job.score, run, scratch, pool, groups, error);
 }
 
 og_status og_groups_new(const og_fit *fit, bool extreme, const og_run *run, og_pool *pool,

@@ -6,6 +6,8 @@
 #ifndef OG_RASCH_GROUPS_H
 #define OG_RASCH_GROUPS_H
 
+#include <string.h>
+
 #include "base/kernel.h"
 #include "rasch/fit.h"
 
@@ -38,6 +40,8 @@ typedef struct og_groups {
     og_design *designs;
     og_group *all;
     uint32_t *members;
+    const uint8_t *
+        *scores; /* by group: for each member, entry and lane; 0 where it does not count */
     size_t n_designs, count, n_members;
     size_t most_entries, work; /* entries of one design; entries over all groups */
 } og_groups;
@@ -67,28 +71,19 @@ void og_cell_weigh(const og_scale *scale, double measure, double *weights, size_
 /* Groups the persons in use or, with `extreme`, those with extreme scores. */
 OG_CHECKED og_status og_groups_new(const og_fit *fit, bool extreme, const og_run *run,
                                    og_pool *pool, og_groups **groups, og_error *error);
-/* By cell and category: the score, or 0 in a cell that is not used. NULL when memory ran out. */
-uint8_t *og_cell_scores(const og_fit *fit, og_pool *pool);
 
-typedef struct {
-    const uint32_t *cell;
-    const uint8_t *category;
-    size_t count;
-} og_member;
-
-/* All the ratings of members[m]. Members lie scattered in memory, so the cells are taken from the
- * group's first member and those to come are sent for. */
-OG_INLINE og_member og_groups_member(const og_groups *groups, const og_ratings *ratings,
-                                     const og_group *group, size_t m) {
-    const size_t *start = ratings->person_start;
-    if (m + 8 < groups->n_members) {
-        OG_PREFETCH(&start[groups->members[m + 8]]);
-        OG_PREFETCH(ratings->category + start[groups->members[m + 4]]);
-        OG_PREFETCH(ratings->cell + start[groups->members[m + 4]]);
-    }
-    uint32_t person = groups->members[m], first = groups->members[group->first_member];
-    return (og_member){ratings->cell + start[first], ratings->category + start[person],
-                       start[person + 1] - start[person]};
+/* The scores of one member in one entry. */
+OG_INLINE void og_scores_load(const uint8_t *scores, og_lanes *lanes) {
+    typedef int32_t whole_lanes __attribute__((vector_size(16)));
+    int32_t packed;
+    memcpy(&packed, scores, sizeof packed);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    const whole_lanes shifts = {24, 16, 8, 0};
+#else
+    const whole_lanes shifts = {0, 8, 16, 24};
+#endif
+    whole_lanes whole = ((whole_lanes){0} + packed) >> shifts & 255;
+    *lanes = (og_lanes){whole[0], whole[1], whole[2], whole[3]};
 }
 
 /* The mean, over a design's ratings, of a value that each slot has. */

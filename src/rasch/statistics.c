@@ -147,6 +147,8 @@ og_status og_rasch_describe(og_rasch *rasch, const og_run *run, og_pool *pool, o
         starting job = {rasch, f, og_block_count(fit->ratings->facets[f].count, 10000)};
         og_run_tasks(run, job.blocks, start_rows, &job);
     }
+    OG_TRY(og_run_tick(run, "Computing fit", 0, 0, error));
+    OG_TRY(og_categories_tabulate(fit, NULL, run, pool, &rasch->categories, error));
     og_pool scratch = {0};
     og_status status = describe_elements(rasch, run, &scratch, error);
     og_pool_free(&scratch);
@@ -160,6 +162,5 @@ og_status og_rasch_describe(og_rasch *rasch, const og_run *run, og_pool *pool, o
         }
         rasch->facets[f] = summarise(fit, f, &sums);
     }
-    OG_TRY(og_run_tick(run, "Computing fit", 0, 0, error));
-    return og_categories_tabulate(fit, NULL, run, pool, &rasch->categories, error);
+    return OG_OK;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PERSONS_PER_TICK = 1 << 16 };
+#include "rasch/sweep.h"
 
 static int by_size(const void *left, const void *right) {
     const og_surprise *a = left, *b = right;
@@ -12,55 +12,143 @@ static int by_size(const void *left, const void *right) {
     return a->index < b->index ? -1 : 1;
 }
 
-static og_surprise describe(const og_fit *fit, uint32_t person, const og_fitted *rating) {
+typedef struct {
+    og_pool pool;
+    og_surprise *rows;
+    size_t count, capacity;
+} list;
+
+typedef struct {
+    const og_fit *fit;
+    double least_square;
+    list *lists; /* by thread */
+} search;
+
+/* Where a person's rating in one lane of entry j stands among the ratings. */
+static size_t rating_index(const og_fit *fit, uint32_t person, const og_design *design, size_t j,
+                           size_t lane, uint32_t cell) {
     const og_ratings *ratings = fit->ratings;
-    og_surprise row = {.index = rating->index,
+    size_t index = ratings->person_start[person], last = ratings->person_start[person + 1] - 1;
+    for (size_t end = last; index < end;) {
+        size_t middle = index + (end - index) / 2;
+        if (ratings->cell[middle] < cell)
+            index = middle + 1;
+        else
+            end = middle;
+    }
+    bool repeated = index < last && ratings->cell[index + 1] == cell;
+    for (size_t before = 0; repeated && before < j; before++)
+        index += OG_ENTRY_CHUNK(design->entries[before]) == OG_ENTRY_CHUNK(design->entries[j]) &&
+                 OG_ENTRY_HAS(design->entries[before], lane);
+    return index;
+}
+
+static void add_surprise(const og_sweep_block *block, const search *job, const og_design *design,
+                         uint32_t person, size_t j, size_t lane) {
+    const og_fit *fit = job->fit;
+    const og_ratings *ratings = fit->ratings;
+    const og_design_curves *curves = block->curves;
+    uint32_t cell = fit->chunks->cell_of_slot[OG_ENTRY_CHUNK(design->entries[j]) * OG_LANES + lane];
+    size_t index = rating_index(fit, person, design, j, lane, cell);
+    og_surprise row = {.index = index,
                        .element = {person},
-                       .scale = fit->cell_scale[rating->cell],
-                       .category = ratings->category[rating->index],
-                       .z = (rating->score - rating->expected) / sqrt(rating->variance)};
+                       .scale = fit->cell_scale[cell],
+                       .category = ratings->category[index]};
     for (uint32_t facet = 1; facet < ratings->n_facets; facet++)
-        row.element[facet] = ratings->facets[facet].of_cell[rating->cell];
-    row.observed = ratings->codes[row.category].category;
+        row.element[facet] = ratings->facets[facet].of_cell[cell];
     const og_scale *scale = &fit->scales[row.scale];
+    row.z = (scale->score_of[row.category] - curves->expected[j][lane]) /
+            sqrt(curves->variance[j][lane]);
+    row.observed = ratings->codes[row.category].category;
     for (uint32_t k = 0; k <= scale->steps; k++)
-        row.expected += rating->probability[k] * ratings->codes[scale->category_of[k]].category;
-    return row;
+        row.expected += curves->probability[j * fit->width + k][lane] *
+                        ratings->codes[scale->category_of[k]].category;
+    list *own = &job->lists[block->thread];
+    og_surprise *rows =
+        og_pool_reserve(&own->pool, own->rows, &own->capacity, own->count + 1, sizeof *rows);
+    if (rows)
+        (own->rows = rows)[own->count++] = row;
+}
+
+/* Also sums z^2 by chunk and score. */
+OG_KERNEL static void search_block(const og_sweep_block *block, const void *context) {
+    const search *job = context;
+    size_t width = block->chunks->width;
+    const og_groups *groups = block->groups;
+    const og_lanes *expected = block->curves->expected, *variance = block->curves->variance;
+    for (size_t g = block->first; g < block->end; g++) {
+        const og_group *group = &groups->all[g];
+        const og_design *design = &groups->designs[group->design];
+        const uint8_t *scores = groups->scores[g];
+        og_design_evaluate(block->chunks, design, group->measure, block->curves);
+        for (size_t m = group->first_member; m < group->first_member + group->size; m++)
+            for (size_t j = 0, n = design->n_entries; j < n; j++, scores += OG_LANES) {
+                uint32_t entry = design->entries[j];
+                og_lanes score, *sums = block->sums + OG_ENTRY_CHUNK(entry) * width;
+                og_scores_load(scores, &score);
+                og_lanes residual = (score - expected[j]) * OG_ENTRY_MASK(entry);
+                og_lanes square = residual * residual / variance[j];
+                for (size_t lane = 0; lane < OG_LANES; lane++)
+                    sums[scores[lane]][lane] += square[lane];
+                og_lane_bits large = square >= job->least_square;
+                if (OG_LANE_SUM(large) == 0)
+                    continue;
+                for (size_t lane = 0; lane < OG_LANES; lane++)
+                    if (large[lane] && OG_ENTRY_HAS(entry, lane))
+                        add_surprise(block, job, design, groups->members[m], j, lane);
+            }
+    }
+}
+
+static og_status share_outfit(const og_fit *fit, const og_lanes *sums, og_pool *scratch,
+                              og_unexpected *unexpected, og_error *error) {
+    double *squares = OG_NEW(scratch, double, (size_t)fit->n_scales * fit->width);
+    if (!squares)
+        return OG_NO_MEMORY(error);
+    for (size_t c = 0; c < fit->ratings->n_cells; c++)
+        for (size_t k = 0; k < fit->width; k++)
+            squares[(size_t)fit->cell_scale[c] * fit->width + k] +=
+                OG_SLOT(sums, fit->chunks->slot_of_cell[c], fit->width, k);
+    for (og_surprise *row = unexpected->rows; row < unexpected->rows + unexpected->count; row++)
+        row->outfit_share = 100 * row->z * row->z /
+                            squares[(size_t)row->scale * fit->width +
+                                    fit->scales[row->scale].score_of[row->category]];
+    return OG_OK;
+}
+
+/* Empties the lists. */
+static og_status join_lists(list *lists, size_t count, og_pool *pool, og_unexpected *unexpected,
+                            og_error *error) {
+    size_t total = 0;
+    bool failed = false;
+    for (size_t i = 0; i < count; i++) {
+        total += lists[i].count;
+        failed |= lists[i].pool.failed;
+    }
+    og_surprise *rows = OG_NEW(pool, og_surprise, total);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; rows && at < lists[i].count; at++)
+            rows[unexpected->count++] = lists[i].rows[at];
+        og_pool_free(&lists[i].pool);
+    }
+    unexpected->rows = rows;
+    return rows && !failed ? OG_OK : OG_NO_MEMORY(error);
 }
 
 static og_status find(const og_fit *fit, double least, const og_run *run, og_pool *pool,
                       og_pool *scratch, og_unexpected *unexpected, og_error *error) {
-    const og_ratings *ratings = fit->ratings;
-    og_fit_walk walk = og_fit_walk_new(fit, scratch);
-    double *squares = OG_NEW(scratch, double, (size_t)fit->n_scales * ratings->n_categories);
-    OG_TRY(og_pool_check(scratch, error));
-    size_t capacity = 0, persons = ratings->facets[OG_PERSON].count;
-    for (uint32_t p = 0; p < persons; p++) {
-        if (p % PERSONS_PER_TICK == 0)
-            OG_TRY(og_run_tick(run, "Looking for unexpected ratings", p, persons, error));
-        const og_fitted *end = walk.ratings + og_fit_person(fit, p, &walk);
-        for (const og_fitted *rating = walk.ratings; rating < end; rating++) {
-            double residual = rating->score - rating->expected;
-            double square = rating->variance > 0 ? residual * residual / rating->variance : 0;
-            squares[(size_t)fit->cell_scale[rating->cell] * ratings->n_categories +
-                    ratings->category[rating->index]] += square;
-            if (square < least * least)
-                continue;
-            og_surprise *rows = og_pool_reserve(pool, unexpected->rows, &capacity,
-                                                unexpected->count + 1, sizeof *rows);
-            if (!rows)
-                return OG_NO_MEMORY(error);
-            rows[unexpected->count++] = describe(fit, p, rating);
-            unexpected->rows = rows;
-        }
-    }
-    for (size_t i = 0; i < unexpected->count; i++) {
-        og_surprise *row = &unexpected->rows[i];
-        row->outfit_share = 100 * row->z * row->z /
-                            squares[(size_t)row->scale * ratings->n_categories + row->category];
-    }
+    OG_TRY(og_run_tick(run, "Looking for unexpected ratings", 0, 0, error));
+    og_sweep sweep = og_sweep_of_ratings(fit, run, scratch);
+    search job = {fit, least * least, OG_NEW(scratch, list, og_sweep_threads(&sweep))};
+    if (!job.lists || scratch->failed)
+        return OG_NO_MEMORY(error);
+    const og_lanes *sums = og_sweep_run(&sweep, fit->groups->count, fit->chunks->count * fit->width,
+                                        search_block, &job);
+    if (!sums)
+        return OG_NO_MEMORY(error);
+    OG_TRY(join_lists(job.lists, og_sweep_threads(&sweep), pool, unexpected, error));
     qsort(unexpected->rows, unexpected->count, sizeof *unexpected->rows, by_size);
-    return OG_OK;
+    return share_outfit(fit, sums, scratch, unexpected, error);
 }
 
 og_status og_unexpected_find(const og_fit *fit, double least, const og_run *run, og_pool *pool,

@@ -12,65 +12,73 @@
  * there, and the same weighted by their probability. */
 enum { COUNT, ETA, ETA2, D2, Z2, Z4, IN_BOTH, IN_ZONE, P, P_ETA, P_D2, P_Z2, STEP_VARIANCE, SUMS };
 
-typedef struct {
-    const og_fit *fit;
-    size_t stride;       /* between chunks' sums; 0 when they all count towards one table */
-    uint32_t *place;     /* by cell and category: its score's place in `observed` */
-    og_lanes **observed; /* by thread, chunk and score: one group's ratings */
-} tabulation;
+enum { FEW_MEMBERS = 4 };
 
-OG_INLINE void add_chunk(og_lanes *sums, og_lanes *observed, const og_design_curves *curves,
-                         size_t j, const og_lanes *eta, const og_lanes *persons, uint32_t width) {
+/* How many of a group's members have each score in one entry, whose scores lie `stride` apart. */
+OG_INLINE void count_scores(const uint8_t *scores, size_t stride, uint32_t members,
+                            const og_lanes *mask, og_lanes *observed, uint32_t width) {
+    for (uint32_t k = 0; k < width; k++)
+        observed[k] = og_lane_masks[0];
+    for (uint32_t m = 0; members <= FEW_MEMBERS && m < members; m++) {
+        og_lanes score;
+        og_scores_load(scores + m * stride, &score);
+        for (uint32_t k = 0; k < width; k++)
+            observed[k] += (og_lanes)((score == (double)k) & (og_lane_bits)*mask);
+    }
+    for (uint32_t m = 0; members > FEW_MEMBERS && m < members; m++)
+        for (size_t lane = 0; lane < OG_LANES; lane++)
+            observed[scores[m * stride + lane]][lane] += (*mask)[lane];
+}
+
+OG_INLINE void add_chunk(og_lanes *restrict sums, const og_lanes *restrict observed,
+                         const og_design_curves *curves, size_t j, const og_lanes *measure,
+                         const og_lanes *members, uint32_t width) {
+    const og_lanes *restrict probability = curves->probability + j * width;
     og_lanes expected = curves->expected[j], precision = 1 / curves->variance[j], above = {0};
+    og_lanes eta = *measure, persons = *members;
     for (uint32_t k = width; k-- > 0;) {
-        og_lanes *own = sums + (size_t)k * SUMS, p = curves->probability[j * width + k];
-        og_lanes seen = observed[k], due = *persons * p, d = (double)k - expected;
+        og_lanes *own = sums + (size_t)k * SUMS, p = probability[k];
+        og_lanes seen = observed[k], due = persons * p, d = (double)k - expected;
         og_lanes d2 = d * d, z2 = d2 * precision;
         og_lane_bits in_zone = (d > ZONE_SLACK - 0.5) & (d <= ZONE_SLACK + 0.5);
-        observed[k] = og_lane_masks[0];
         above += p;
         own[COUNT] += seen;
-        own[ETA] += seen * *eta;
-        own[ETA2] += seen * *eta * *eta;
+        own[ETA] += seen * eta;
+        own[ETA2] += seen * eta * eta;
         own[D2] += seen * d2;
         own[Z2] += seen * z2;
         own[Z4] += seen * z2 * z2;
         own[IN_BOTH] += (og_lanes)(in_zone & (og_lane_bits)seen);
-        own[IN_ZONE] += (og_lanes)(in_zone & (og_lane_bits)*persons);
+        own[IN_ZONE] += (og_lanes)(in_zone & (og_lane_bits)persons);
         own[P] += due;
-        own[P_ETA] += due * *eta;
+        own[P_ETA] += due * eta;
         own[P_D2] += due * d2;
         own[P_Z2] += due * z2;
-        own[STEP_VARIANCE] += *persons * above * (1 - above);
+        own[STEP_VARIANCE] += persons * above * (1 - above);
     }
 }
 
-OG_INLINE void tabulate_groups(const og_sweep_block *block, const tabulation *job, uint32_t width) {
-    const og_ratings *ratings = job->fit->ratings;
-    og_lanes *observed = job->observed[block->thread];
-    size_t n_categories = ratings->n_categories;
+/* `stride` lies between chunks' sums, and is 0 when they all count towards one table. */
+OG_INLINE void tabulate_groups(const og_sweep_block *block, size_t stride, uint32_t width) {
     for (size_t g = block->first; g < block->end; g++) {
         const og_group *group = &block->groups->all[g];
         const og_design *design = &block->groups->designs[group->design];
-        for (size_t m = group->first_member; m < group->first_member + group->size; m++) {
-            og_member member = og_groups_member(block->groups, ratings, group, m);
-            for (size_t i = 0; i < member.count; i++)
-                ((double *)
-                     observed)[job->place[member.cell[i] * n_categories + member.category[i]]]++;
-        }
         og_design_evaluate(block->chunks, design, group->measure, block->curves);
         for (size_t j = 0; j < design->n_entries; j++) {
             size_t chunk = OG_ENTRY_CHUNK(design->entries[j]);
+            og_lanes mask = OG_ENTRY_MASK(design->entries[j]), observed[OG_MAX_CATEGORIES];
             og_lanes eta = group->measure - block->chunks->measure[chunk];
-            og_lanes persons = (double)group->size * OG_ENTRY_MASK(design->entries[j]);
-            add_chunk(block->sums + chunk * job->stride, observed + chunk * width, block->curves, j,
-                      &eta, &persons, width);
+            og_lanes persons = (double)group->size * mask;
+            count_scores(block->groups->scores[g] + j * OG_LANES,
+                         (size_t)design->n_entries * OG_LANES, group->size, &mask, observed, width);
+            add_chunk(block->sums + chunk * stride, observed, block->curves, j, &eta, &persons,
+                      width);
         }
     }
 }
 
-OG_KERNEL static void tabulate_block(const og_sweep_block *block, const void *job) {
-    OG_WITH_WIDTH(block->chunks->width, tabulate_groups(block, job, width));
+OG_KERNEL static void tabulate_block(const og_sweep_block *block, const void *stride) {
+    OG_WITH_WIDTH(block->chunks->width, tabulate_groups(block, *(const size_t *)stride, width));
 }
 
 static double ratio(double top, double bottom) {
@@ -143,38 +151,19 @@ static void start_rows(const og_fit *fit, og_category_row *rows) {
         }
 }
 
-/* Ratings in cells that are not used go to a spare place after the last chunk. */
-static uint32_t *place_scores(const og_fit *fit, og_pool *scratch) {
-    size_t n = fit->ratings->n_categories;
-    uint32_t *place = OG_NEW(scratch, uint32_t, (fit->ratings->n_cells * n));
-    for (size_t c = 0; place && c < fit->ratings->n_cells; c++) {
-        size_t slot =
-            fit->cell_used[c] ? fit->chunks->slot_of_cell[c] : fit->chunks->count * OG_LANES;
-        for (size_t k = 0; k < n; k++) {
-            size_t score = fit->cell_used[c] ? fit->scales[fit->cell_scale[c]].score_of[k] : 0;
-            place[c * n + k] =
-                (uint32_t)((slot / OG_LANES * fit->width + score) * OG_LANES + slot % OG_LANES);
-        }
-    }
-    return place;
-}
-
 static og_status fill_estimated(const og_fit *fit, const bool *cells, const og_run *run,
                                 og_pool *scratch, og_category_row *rows, og_error *error) {
     const og_chunks *chunks = fit->chunks;
     size_t size = (size_t)fit->width * SUMS;
     bool together = fit->n_scales == 1 && !cells;
     og_sweep sweep = og_sweep_of_ratings(fit, run, scratch);
-    tabulation job = {fit, together ? 0 : size, place_scores(fit, scratch),
-                      OG_NEW(scratch, og_lanes *, og_sweep_threads(&sweep))};
-    for (size_t t = 0; job.observed && t < og_sweep_threads(&sweep); t++)
-        job.observed[t] = og_lanes_new(scratch, chunks->count * fit->width + 4);
+    size_t stride = together ? 0 : size;
     double *by_scale = OG_NEW(scratch, double, (fit->n_scales * size));
     if (!by_scale || scratch->failed)
         return OG_NO_MEMORY(error);
     size_t n_chunks = together ? 1 : chunks->count;
     const og_lanes *sums =
-        og_sweep_run(&sweep, fit->groups->count, n_chunks * size, tabulate_block, &job);
+        og_sweep_run(&sweep, fit->groups->count, n_chunks * size, tabulate_block, &stride);
     if (!sums)
         return OG_NO_MEMORY(error);
     for (size_t slot = 0; slot < n_chunks * OG_LANES; slot++) {

@@ -7,7 +7,8 @@
 /* Count, score, observed average and point-measure correlation, over all ratings. */
 OG_CHECKED og_status og_elements_observe(og_rasch *rasch, const og_run *run, og_pool *scratch,
                                          og_error *error);
-/* Standard error, infit, outfit and the variance explained, over the used ratings. */
+/* Standard error, infit, outfit and the variance explained, over the used ratings. Needs the
+ * category table. */
 OG_CHECKED og_status og_elements_fit(og_rasch *rasch, const og_run *run, og_pool *scratch,
                                      og_error *error);
 /* The rating expected against average elements of the other facets. Needs the counts. */
