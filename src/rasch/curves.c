@@ -37,7 +37,7 @@ double og_root_step(og_root *root, double target, double most, og_moments total)
     if (gap == 0)
         return 0;
     *(gap > 0 ? &root->low : &root->high) = root->at;
-    if (fabs(step) > 0.1) {
+    if (fabs(step) > OG_ROOT_NEAR) {
         double rest = most - total.expected;
         step = log(target * rest / ((most - target) * total.expected)) * total.expected * rest /
                (most * total.variance);

@@ -25,6 +25,9 @@ typedef struct {
     double at, low, high, reach;
 } og_root;
 
+/* A step no longer than this is plain Newton's. */
+#define OG_ROOT_NEAR 0.1
+
 og_root og_root_start(double at);
 /* Takes the total and its slope at `root->at`, moves on, and says how far it moved. */
 double og_root_step(og_root *root, double target, double most, og_moments total);

@@ -27,25 +27,23 @@ typedef struct {
     source *sources; /* by thread */
 } laying_out;
 
-/* Without a branch, since a missing rating can fall anywhere. */
 static og_design write_entries(const og_fit *fit, uint32_t person, uint32_t *restrict latest,
                                uint32_t *restrict entries, source *restrict sources) {
     const og_ratings *ratings = fit->ratings;
     const uint32_t *cells = ratings->cell + ratings->person_start[person];
     size_t count = ratings->person_start[person + 1] - ratings->person_start[person];
-    uint32_t n_entries = 0, length = 0, most = 0, at = 0, entry = 0;
+    uint32_t n_entries = 0, length = 0, most = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t cell = cells[i], slot = fit->chunks->slot_of_cell[cell];
         if (!fit->cell_used[cell])
             continue;
         uint32_t chunk = slot / OG_LANES, lane = 1U << slot % OG_LANES;
-        entries[n_entries] = 0;
-        at = latest[chunk] < n_entries ? latest[chunk] : n_entries;
-        entry = entries[at];
-        uint32_t kept = -(uint32_t)((OG_ENTRY_CHUNK(entry) == chunk) & !(entry & lane));
-        at = latest[chunk] = (at & kept) | (n_entries & ~kept);
-        entries[at] = (entry & kept) | chunk << OG_LANES | lane;
-        n_entries += at == n_entries;
+        uint32_t at = latest[chunk];
+        if (at >= n_entries || OG_ENTRY_CHUNK(entries[at]) != chunk || entries[at] & lane) {
+            at = latest[chunk] = n_entries++;
+            entries[at] = chunk << OG_LANES;
+        }
+        entries[at] |= lane;
         sources[length++] =
             (source){i, at * OG_LANES + slot % OG_LANES, (size_t)cell * ratings->n_categories};
         most += fit->scales[fit->cell_scale[cell]].steps;

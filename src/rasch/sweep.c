@@ -5,18 +5,19 @@
 
 #include "base/conjugate.h"
 
-enum { MOST_PERSON_STEPS = 100 };
+enum { MOST_PERSON_STEPS = 100, LARGEST_EXPONENT = 100 };
 
+/* Left unscaled, which spares a branch that goes either way. */
 OG_INLINE void fill_powers(double measure, uint32_t width, double *powers) {
-    double ratio = exp(-fabs(measure)), power = 1;
-    for (uint32_t k = 0; k < width; k++) {
-        powers[measure > 0 ? width - 1 - k : k] = power;
-        power *= ratio;
-    }
+    double ratio = exp(measure), power = 1;
+    for (uint32_t k = 0; k < width; k++, power *= ratio)
+        powers[k] = power;
 }
 
 void og_powers(double measure, uint32_t width, double *powers) {
-    fill_powers(measure, width, powers);
+    double ratio = exp(-fabs(measure)), power = 1;
+    for (uint32_t k = 0; k < width; k++, power *= ratio)
+        powers[measure > 0 ? width - 1 - k : k] = power;
 }
 
 static void evaluate_slowly(const og_chunks *chunks, const og_design *design, double measure,
@@ -43,36 +44,37 @@ static void evaluate_slowly(const og_chunks *chunks, const og_design *design, do
     }
 }
 
-OG_INLINE bool evaluate(const og_chunks *chunks, const og_design *design, double measure,
+OG_INLINE bool evaluate(const og_chunks *chunks, const og_design *design, const double *powers,
                         og_design_curves *curves, uint32_t width) {
-    double powers[OG_MAX_CATEGORIES];
-    fill_powers(measure, width, powers);
     const og_lanes *all_weights = chunks->weights;
     const uint32_t *entries = design->entries;
     og_lanes *p = curves->probability, *expected = curves->expected, *variance = curves->variance;
     og_lanes total = {0}, information = {0}, inverses = {0};
-    for (size_t j = 0, n = design->n_entries; j < n; j++, p += width) {
+    size_t n = design->n_entries;
+    /* In two loops, so that nothing queues behind the divisions. */
+    for (size_t j = 0; j < n; j++) {
         const og_lanes *weights = all_weights + OG_ENTRY_CHUNK(entries[j]) * width;
         /* Repeated sums of the upper tails give the moments by additions alone. */
-        og_lanes own[OG_MAX_CATEGORIES], all = weights[width - 1] * powers[width - 1];
-        og_lanes first = all, second = all;
-        own[width - 1] = all;
+        og_lanes all = weights[width - 1] * powers[width - 1], first = all, second = all;
         for (uint32_t k = width - 2; k > 0; k--) {
-            own[k] = weights[k] * powers[k];
-            all += own[k];
+            all += weights[k] * powers[k];
             first += all;
             second += first;
         }
-        own[0] = weights[0] * powers[0];
-        og_lanes inverse = 1 / (all + own[0]), mean = first * inverse;
-        og_lanes spread =
-            (second + second - first) * inverse - mean * mean + OG_LEAST_VARIANCE(width);
+        p[j * width] = 1 / (all + weights[0] * powers[0]);
+        expected[j] = first;
+        variance[j] = second + second - first;
+    }
+    for (size_t j = 0; j < n; j++, p += width) {
+        const og_lanes *weights = all_weights + OG_ENTRY_CHUNK(entries[j]) * width;
+        og_lanes inverse = *p, mean = expected[j] * inverse, mask = OG_ENTRY_MASK(entries[j]);
+        og_lanes spread = variance[j] * inverse - mean * mean + OG_LEAST_VARIANCE(width);
         for (uint32_t k = 0; k < width; k++)
-            p[k] = own[k] * inverse;
+            p[k] = weights[k] * powers[k] * inverse;
         expected[j] = mean;
         variance[j] = spread;
-        total += mean * OG_ENTRY_MASK(entries[j]);
-        information += spread * OG_ENTRY_MASK(entries[j]);
+        total += mean * mask;
+        information += spread * mask;
         inverses += inverse;
     }
     curves->total = (og_moments){OG_LANE_SUM(total), OG_LANE_SUM(information)};
@@ -82,20 +84,32 @@ OG_INLINE bool evaluate(const og_chunks *chunks, const og_design *design, double
 OG_KERNEL void og_design_evaluate(const og_chunks *chunks, const og_design *design, double measure,
                                   og_design_curves *curves) {
     bool exact = false;
-    OG_WITH_WIDTH(chunks->width, exact = evaluate(chunks, design, measure, curves, width));
+    double powers[OG_MAX_CATEGORIES];
+    if (fabs(measure) * chunks->width < LARGEST_EXPONENT) {
+        OG_WITH_WIDTH(chunks->width, fill_powers(measure, width, powers);
+                      exact = evaluate(chunks, design, powers, curves, width));
+    } else {
+        og_powers(measure, chunks->width, powers);
+        exact = evaluate(chunks, design, powers, curves, chunks->width);
+    }
     if (!exact)
         evaluate_slowly(chunks, design, measure, curves);
 }
 
 double og_design_solve(const og_chunks *chunks, const og_design *design, double total,
                        double tolerance, double *measure, og_design_curves *curves) {
+    og_design_evaluate(chunks, design, *measure, curves);
+    double step = (total - curves->total.expected) / curves->total.variance;
+    if (fabs(step) < tolerance && fabs(step) <= OG_ROOT_NEAR) { /* as it usually is */
+        *measure += step;
+        return step;
+    }
     og_root root = og_root_start(*measure);
-    double step = 0;
-    for (int i = 0; i < MOST_PERSON_STEPS; i++) {
-        og_design_evaluate(chunks, design, root.at, curves);
+    for (int i = 1;; i++) {
         step = og_root_step(&root, total, design->most, curves->total);
-        if (fabs(step) < tolerance)
+        if (fabs(step) < tolerance || i == MOST_PERSON_STEPS)
             break;
+        og_design_evaluate(chunks, design, root.at, curves);
     }
     *measure = root.at;
     return step;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/kernel.h"
 #include "base/numeric.h"
 #include "base/partition.h"
 #include "base/random.h"
@@ -77,14 +78,18 @@ static void find_means(check *c) {
 }
 
 /* One answer for each item that the person has, so that persons are the units of the test. */
-static uint32_t gather(const check *c, size_t person, answer *restrict answers,
-                       uint32_t *restrict slots) {
-    const og_ratings *ratings = c->ratings;
-    uint32_t count = 0;
-    for (size_t i = ratings->person_start[person]; i < ratings->person_start[person + 1]; i++) {
-        uint32_t item = c->item_of[ratings->cell[i]];
-        double value = ratings->category[i] - c->mean[item];
-        uint32_t slot = slots[item];
+OG_INLINE uint32_t gather(const check *c, size_t person, answer *restrict answers,
+                          uint32_t *restrict slots) {
+    const size_t *start = c->ratings->person_start;
+    const uint32_t *cell = c->ratings->cell, *item_of = c->item_of;
+    const uint8_t *category = c->ratings->category;
+    const double *mean = c->mean;
+    uint32_t count = 0, highest = 0;
+    for (size_t i = start[person], end = start[person + 1]; i < end; i++) {
+        uint32_t item = item_of[cell[i]];
+        double value = category[i] - mean[item];
+        uint32_t slot = item > highest ? count : slots[item];
+        highest = item > highest ? item : highest;
         if (slot < count && answers[slot].item == item) {
             answers[slot].value += (value - answers[slot].value) / ++answers[slot].ratings;
             continue;
@@ -207,23 +212,24 @@ static void name_suspects(check *c, const og_polarity_row *rows, og_pool *scratc
 
 /* ---- The test: each item against the rest ---- */
 
-static void correlate_block(void *context, size_t block, size_t thread) {
+OG_KERNEL static void correlate_block(void *context, size_t block, size_t thread) {
     (void)thread;
     const check *c = context;
     moments *restrict sums = c->sums + block * c->stride;
     answer *answers = c->answers + block * c->stride;
+    const double *restrict weights = c->weight;
     memset(sums, 0, c->items * sizeof *sums);
     for (size_t p = first_person(c, block), end = first_person(c, block + 1); p < end; p++) {
         uint32_t count = gather(c, p, answers, c->slots + block * c->stride);
         double total = 0, members = 0;
         for (uint32_t i = 0; i < count; i++) {
-            total += c->weight[answers[i].item] * answers[i].value;
-            members += fabs(c->weight[answers[i].item]);
+            total += weights[answers[i].item] * answers[i].value;
+            members += fabs(weights[answers[i].item]);
         }
         double of_all = members > 0 ? 1 / members : 0;
         double of_others = members > 1 ? 1 / (members - 1) : 0;
         for (uint32_t i = 0; i < count; i++) {
-            double weight = c->weight[answers[i].item], x = answers[i].value;
+            double weight = weights[answers[i].item], x = answers[i].value;
             double share = weight != 0 ? of_others : of_all, rest = (total - weight * x) * share;
             if (share == 0)
                 continue;

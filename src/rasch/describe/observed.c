@@ -18,7 +18,7 @@ typedef struct {
     og_lanes *cells; /* two for each block and cell */
 } observing;
 
-static void fill_row(og_element_row *row, const og_lanes *sums, const og_ratings *ratings) {
+OG_INLINE void fill_row(og_element_row *row, const og_lanes *sums, const og_ratings *ratings) {
     double count = sums[0][COUNT], pairs = sums[0][PAIRS], lowest = ratings->codes[0].category;
     double step = ratings->n_categories > 1 ? ratings->codes[1].category - lowest : 1;
     row->count = (uint32_t)count;
