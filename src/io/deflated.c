@@ -4,7 +4,7 @@
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
-enum { BLOCK_ROWS = 256, BLOCKS_A_TICK = 512, LEVEL_ROOM = ISAL_DEF_LVL1_MEDIUM };
+enum { BLOCK_ROWS = 256, BLOCKS_A_TICK = 512, LEVEL_ROOM = ISAL_DEF_LVL1_SMALL };
 
 /* One for each thread. */
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "io/deflated.h"
 #include "io/xlsx_sheet.h"
+#include "io/zip_file.h"
 
 #define RELATION OG_XLSX_SCHEMAS "officeDocument/2006/relationships"
 #define RELATIONSHIPS                                                                              \
@@ -152,7 +153,7 @@ og_status og_xlsx_write(const og_report *report, og_staging *staging, const char
                  0,       error, OG_OK};
     const char *path = og_staging_add(staging, name);
     OG_TRY(og_pool_check(staging->pool, error));
-    work.zip = zip_open(path, ZIP_CREATE | ZIP_EXCL, NULL);
+    work.zip = og_zip_create(path, staging->pool);
     if (!work.zip)
         return OG_FAIL(error, "Cannot write '%s': the workbook could not be begun.",
                        staging->shown);
