@@ -1,4 +1,7 @@
 /* Delimited text as people save it, and the rows that are not ratings. */
+#include <stdlib.h>
+
+#include "base/random.h"
 #include "reading/files.h"
 
 #define HEAD "id,a,b\n"
@@ -162,6 +165,53 @@ static void records_cross_the_window(void **state) {
     }
 }
 
+/* Short and long cells, blanks and ragged rows, over many batches and in no order of persons. */
+static void long_files_read_alike_on_any_threads(void **state) {
+    (void)state;
+    enum { ROWS = 60000, ITEMS = 5, STEP = 7919, BLANK = 12 };
+    static uint8_t scores[ROWS][ITEMS];
+    og_pool pool = {0};
+    og_text text = {.pool = &pool};
+    og_random random = og_random_stream(3, 0);
+    og_text_add(&text, "person,rater,q1,q2,q3,q4,q5\n");
+    for (size_t row = 0; row < ROWS; row++) {
+        size_t own = row * STEP % ROWS, cells = row % 50 == 49 ? 2 : ITEMS;
+        og_text_add(&text, "%zu,%s", own / 2, own % 2 ? "B" : "\"A, junior\"");
+        memset(scores[own], BLANK, ITEMS);
+        for (size_t j = 0; j < cells; j++) {
+            int score = scores[own][j] = (uint8_t)((BLANK + (j > 0)) * og_random_uniform(&random));
+            if (score < BLANK)
+                og_text_add(&text, row % 7 ? ",%d" : ", %d", score);
+            else
+                og_text_add(&text, row % 2 ? "," : ",NA");
+        }
+        og_text_add(&text, row % 3 ? "\n" : "\r\n");
+    }
+    for (int threads = 1; threads <= 3; threads += 2) {
+        outcome read = read_text(text.bytes, og_pool_format(&pool, "--threads %d", threads));
+        assert_ok(read.status, &read.error);
+        const og_ratings *ratings = read.ratings;
+        const og_facet *raters = &ratings->facets[ratings->rater_facet];
+        size_t left = 0;
+        for (size_t i = 0; i < sizeof scores; i++)
+            left += scores[i / ITEMS][i % ITEMS] != BLANK;
+        assert_int_equal(ratings->count, left);
+        for (uint32_t p = 0; p < ROWS / 2; p++)
+            for (size_t i = ratings->person_start[p]; i < ratings->person_start[p + 1]; i++) {
+                uint32_t cell = ratings->cell[i];
+                size_t own = 2 * strtoul(ratings->facets[OG_PERSON].labels[p], NULL, 10) +
+                             (*raters->labels[raters->of_cell[cell]] == 'B');
+                assert_true(i == ratings->person_start[p] || cell > ratings->cell[i - 1]);
+                assert_int_equal(ratings->category[i],
+                                 scores[own][ratings->facets[ratings->item_facet].of_cell[cell]]);
+            }
+        og_ratings_free(read.ratings);
+    }
+    og_text_add(&text, "1,\"B,1,1,1,1,1\n");
+    assert_says(read_text(text.bytes, "--threads 3").error.message, "line 60002: a quotation mark");
+    og_pool_free(&pool);
+}
+
 static void refuses_past_its_limits(void **state) {
     (void)state;
     og_pool pool = {0};
@@ -187,6 +237,7 @@ int main(void) {
                                        cmocka_unit_test(names_the_place_of_a_fault),
                                        cmocka_unit_test(reads_utf16_only_when_told),
                                        cmocka_unit_test(records_cross_the_window),
+                                       cmocka_unit_test(long_files_read_alike_on_any_threads),
                                        cmocka_unit_test(refuses_past_its_limits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,6 +193,7 @@ static const char *read_part(og_pool *pool, const char *path, const char *name) 
     char *bytes = OG_NEW(pool, char, about.size + 1);
     zip_file_t *file = zip_fopen(zip, name, 0);
     assert_int_equal(zip_fread(file, bytes, about.size), about.size);
+    assert_int_equal(zip_fread(file, bytes + about.size, 1), 0); /* which checks the CRC */
     zip_fclose(file);
     zip_discard(zip);
     return bytes;
