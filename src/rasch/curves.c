@@ -13,7 +13,7 @@ og_moments og_curve_at(const double *cumulative, uint32_t steps, double eta, dou
         largest = p[k] > largest ? p[k] : largest;
     }
     for (uint32_t k = 0; k <= steps; k++) {
-        p[k] = exp(p[k] - largest);
+        p[k] = p[k] == largest ? 1 : exp(p[k] - largest);
         sum += p[k];
     }
     og_moments moments = {0, 0};

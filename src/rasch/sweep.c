@@ -30,11 +30,11 @@ static void evaluate_slowly(const og_chunks *chunks, const og_design *design, do
         size_t slot = OG_ENTRY_CHUNK(entry) * OG_LANES + at % OG_LANES;
         uint32_t cell = chunks->cell_of_slot[slot];
         const og_scale *scale = cell == OG_NONE ? NULL : &chunks->scales[chunks->cell_scale[cell]];
-        double p[OG_MAX_CATEGORIES] = {0}, eta = measure - OG_SLOT(chunks->measure, slot, 1, 0);
-        og_moments moments =
-            og_curve_at(scale ? scale->cumulative : padding, scale ? scale->steps : 0, eta, p);
+        double p[OG_MAX_CATEGORIES], eta = measure - OG_SLOT(chunks->measure, slot, 1, 0);
+        uint32_t steps = scale ? scale->steps : 0;
+        og_moments moments = og_curve_at(scale ? scale->cumulative : padding, steps, eta, p);
         for (uint32_t k = 0; k < chunks->width; k++)
-            OG_SLOT(curves->probability, at, chunks->width, k) = p[k];
+            OG_SLOT(curves->probability, at, chunks->width, k) = k <= steps ? p[k] : 0;
         OG_SLOT(curves->expected, at, 1, 0) = moments.expected;
         OG_SLOT(curves->variance, at, 1, 0) = moments.variance + OG_LEAST_VARIANCE(width);
         if (OG_ENTRY_HAS(entry, at % OG_LANES)) {
