@@ -11,6 +11,7 @@ typedef struct {
     void *context;
     double tolerance; /* the share of the residual that may remain */
     size_t most_iterations;
+    bool warm; /* the solution starts as a guess at its direction */
 } og_linear_system;
 
 typedef struct {

@@ -8,7 +8,6 @@
 #include "rasch/estimate/first_guess.h"
 #include "rasch/estimate/linked_errors.h"
 #include "rasch/estimate/newton.h"
-#include "rasch/estimate/runaway.h"
 #include "rasch/estimate/scales.h"
 #include "rasch/estimate/screen.h"
 #include "rasch/estimate/shifts.h"
@@ -144,12 +143,11 @@ static og_status fit_round(const fitting *job, og_pool *round, bool *done, og_er
     if (!request->start && !has_anchors(job))
         OG_TRY(og_first_guess(&parameters, round, error));
 
-    double *runaway = OG_NEW(round, double, parameters.count);
     OG_TRY(og_information_new(&parameters, &subsets, round, &information, error));
     double tolerance = request->tolerance > 0 ? request->tolerance : 1e-7;
-    OG_TRY(og_newton_maximise(&information, tolerance, runaway, done, error));
+    OG_TRY(og_newton_maximise(&information, tolerance, done, error));
     if (!*done)
-        return og_runaway_mark(&parameters, runaway, error);
+        return OG_OK;
 
     /* Conditional thresholds are only judged, so they get their last digits where those are cheap.
      */

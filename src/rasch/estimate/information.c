@@ -151,9 +151,9 @@ og_status og_information_widen(og_information *information, og_error *error) {
 }
 
 og_status og_information_solve(og_information *information, double *right, double tolerance,
-                               double *solution, og_error *error) {
-    og_linear_system system = {information->factor.n, multiply,  precondition,
-                               information,           tolerance, PATIENCE};
+                               bool warm, double *solution, og_error *error) {
+    og_linear_system system = {
+        information->factor.n, multiply, precondition, information, tolerance, PATIENCE, warm};
     og_linear_result result = {0};
     og_information_project(information, right);
     og_memory_copy(&information->memory, &information->learning);
@@ -163,6 +163,7 @@ og_status og_information_solve(og_information *information, double *right, doubl
         OG_TRY(og_conjugate_solve(&system, right, solution, &result, error));
         if (result.converged)
             return OG_OK;
+        system.warm = true;
         OG_TRY(og_information_plan(information, error));
     }
     /* Go on iterating for as long as that is cheaper than factoring the whole matrix. */
@@ -177,6 +178,7 @@ og_status og_information_solve(og_information *information, double *right, doubl
     if (information->stale)
         OG_TRY(og_information_factor(information, true, error));
     system.most_iterations = PATIENCE;
+    system.warm = false;
     OG_TRY(og_conjugate_solve(&system, right, solution, &result, error));
     information->stale = result.iterations > 6;
     return OG_OK;

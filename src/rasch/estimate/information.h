@@ -34,9 +34,10 @@ OG_CHECKED og_status og_information_new(og_parameters *parameters, const og_subs
 /* Takes from a gradient what points along the shifts. That part is rounding error, and with no
  * curvature to stop it, it would send a solution off to infinity. */
 void og_information_project(const og_information *information, double *gradient);
-/* Leaves the share `tolerance` of the residual. */
+/* Leaves the share `tolerance` of the residual. With `warm`, `solution` starts as a guess. */
 OG_CHECKED og_status og_information_solve(og_information *information, double *right,
-                                          double tolerance, double *solution, og_error *error);
+                                          double tolerance, bool warm, double *solution,
+                                          og_error *error);
 /* Multiplies by the inverse of the present factor, in place. */
 void og_information_precondition(const og_information *information, double *vector);
 

@@ -110,7 +110,7 @@ static og_status sample(og_information *information, double *variance, double *w
         if (!noise)
             return OG_NO_MEMORY(error);
         og_parameters_gather(parameters, noise, own);
-        OG_TRY(og_information_solve(information, own, 0.01, whole, error));
+        OG_TRY(og_information_solve(information, own, 0.01, false, whole, error));
         if (information->whole) { /* it proved cheaper after all */
             memset(variance, 0, n * sizeof *variance);
             return invert(information, variance, work, error);

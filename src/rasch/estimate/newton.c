@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/conjugate.h"
+#include "rasch/estimate/one_sided.h"
+#include "rasch/estimate/runaway.h"
 
 enum { MOST_STEPS = 200, MOST_RETREATS = 20, MOST_SAMPLED_STEPS = 10 };
 
@@ -112,12 +114,13 @@ static bool has_endless_category(const og_fit *fit) {
     return false;
 }
 
-og_status og_newton_maximise(og_information *information, double tolerance, double *runaway,
-                             bool *finite, og_error *error) {
+og_status og_newton_maximise(og_information *information, double tolerance, bool *finite,
+                             og_error *error) {
     og_parameters *parameters = information->parameters;
     og_fit *fit = parameters->fit;
-    double *gradient = OG_NEW(information->pool, double, parameters->count), *direction = runaway;
-    if (!gradient)
+    double *gradient = OG_NEW(information->pool, double, parameters->count);
+    double *direction = OG_NEW(information->pool, double, parameters->count);
+    if (!gradient || !direction)
         return OG_NO_MEMORY(error);
     joint_problem problem = {parameters, 1.0 / fit->width};
     og_climb climb = {information, joint_gradient, &problem, 0, 0};
@@ -127,6 +130,7 @@ og_status og_newton_maximise(og_information *information, double tolerance, doub
      * still carry information of about 1, so the residuals of all parameters together are what
      * must be small: as small as asked, or as rounding allows. */
     double goal = tolerance + 2e-14 * (double)fit->n_used * fit->width, size = 1, before = 1;
+    bool searched = false, one_sided = false;
     *finite = true;
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         if (climb.distance > LONGEST_CLIMB || has_endless_category(fit))
@@ -141,7 +145,15 @@ og_status og_newton_maximise(og_information *information, double tolerance, doub
         if (steps == MOST_SAMPLED_STEPS)
             information->sample = NULL;
         double share = fmax(fmin(size / 10, 0.05), fmin(0.05, 0.1 * goal / (residual + 1e-300)));
-        OG_TRY(og_information_solve(information, gradient, fmax(share, 1e-6), direction, error));
+        /* Steps that stay long are on their way to infinity, and each is much like the last. */
+        bool steady = steps > 4 && size > 0.3 && size > 0.7 * before;
+        if (steady && !searched)
+            OG_TRY(og_one_sided_mark(fit, &one_sided, error));
+        searched |= steady;
+        if (one_sided)
+            break;
+        OG_TRY(og_information_solve(information, gradient, fmax(share, 1e-6), steady, direction,
+                                    error));
         before = size;
         size = og_parameters_size(parameters, direction);
         /* Long steps that gain nothing: the information has gone from this direction. */
@@ -158,6 +170,11 @@ og_status og_newton_maximise(og_information *information, double tolerance, doub
         fit->iterations++;
     }
     *finite = false;
+    if (!searched)
+        OG_TRY(og_one_sided_mark(fit, &one_sided, error));
+    if (one_sided)
+        return OG_OK;
     information->sample = NULL;
-    return og_information_solve(information, gradient, 1e-4, runaway, error);
+    OG_TRY(og_information_solve(information, gradient, 1e-4, false, direction, error));
+    return og_runaway_mark(parameters, direction, error);
 }

@@ -4,10 +4,9 @@
 
 #include "rasch/estimate/information.h"
 
-/* When the likelihood has no maximum, `runaway` (by parameter) gets a direction in which it rises
- * for ever, and `finite` is false. */
-OG_CHECKED og_status og_newton_maximise(og_information *information, double tolerance,
-                                        double *runaway, bool *finite, og_error *error);
+/* When the likelihood has no maximum, `finite` is false, and what runs away has been marked. */
+OG_CHECKED og_status og_newton_maximise(og_information *information, double tolerance, bool *finite,
+                                        og_error *error);
 
 typedef og_status og_gradient_function(void *context, double *gradient, og_error *error);
 

@@ -105,7 +105,8 @@ static og_status level(levelling *problem, og_error *error) {
     double size = sqrt(og_dot(right, right, n));
     if (size < 1e-9)
         return OG_OK;
-    og_linear_system system = {n, multiply, NULL, problem, fmax(1e-12, 1e-10 / size), 2 * n + 100};
+    og_linear_system system = {n,           multiply, NULL, problem, fmax(1e-12, 1e-10 / size),
+                               2 * n + 100, false};
     og_linear_result result;
     OG_TRY(og_conjugate_solve(&system, right, shift, &result, error));
     og_null_space_complete(&subsets->shifts, shift);
