@@ -57,6 +57,6 @@ og_inspect(data, person = NULL, rater = NULL, item = NULL, score = NULL,
     A vector, or one string with commas.}
   \item{recode}{The new code of each category, lowest first; . omits one: 1,1,2,.,3.
     Text of the form \samp{LIST}.}
-  \item{threads}{Threads to use (default: all); results do not depend on it.
+  \item{threads}{Threads to use (default: all, up to 32); results do not depend on it.
     A number from 1 to 256.}
 }

@@ -79,6 +79,6 @@ og_mokken(data, person = NULL, rater = NULL, item = NULL, score = NULL,
     \code{TRUE} or \code{FALSE}.}
   \item{fail_on}{Exit 1 on any of these: guidelines (3, or 'guidelines'), rater flags (erratic, or 'flags'), or findings as grave as 'problem' or 'warning'.
     A vector, or one string with commas.}
-  \item{threads}{Threads to use (default: all); results do not depend on it.
+  \item{threads}{Threads to use (default: all, up to 32); results do not depend on it.
     A number from 1 to 256.}
 }

@@ -85,7 +85,7 @@ og_raters(data, person = NULL, rater = NULL, item = NULL, score = NULL,
     A vector, or one string with commas.}
   \item{seed}{Seed of every random draw (default 0).
     A number from 0 to 2147483647.}
-  \item{threads}{Threads to use (default: all); results do not depend on it.
+  \item{threads}{Threads to use (default: all, up to 32); results do not depend on it.
     A number from 1 to 256.}
   \item{anchors}{Fix measures or thresholds at those in the \code{measures} or \code{categories} table of an earlier result.
     A data frame, or a list of them.}

@@ -78,6 +78,6 @@ og_simulate(persons = NULL, items = NULL, raters = NULL, categories = NULL,
     \code{TRUE} or \code{FALSE}.}
   \item{seed}{Seed of every random draw (default 0).
     A number from 0 to 2147483647.}
-  \item{threads}{Threads to use (default: all); results do not depend on it.
+  \item{threads}{Threads to use (default: all, up to 32); results do not depend on it.
     A number from 1 to 256.}
 }

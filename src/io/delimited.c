@@ -181,7 +181,7 @@ og_status og_stream_read_delimited(og_stream *stream, const og_spec *spec, og_da
     reader in = {.data = data,
                  .ready = &ready,
                  .next = &next,
-                 .batches = {stream, spec->read.encoding, {.line = 1}}};
+                 .batches = {.stream = stream, .encoding = spec->read.encoding, .records.line = 1}};
     data->row_word = "line";
     OG_TRY(og_stream_fill(stream, SNIFFED, error));
     og_stream_skip(stream, og_byte_order_mark(stream->bytes, stream->size));

@@ -20,7 +20,7 @@ static const og_option general_options[] = {
      OG_MODELLING | OG_MOKKEN, OG_OPTION_LIST, offsetof(og_spec, fail_on), 0, 0},
     {"seed", "N", "Seed of every random draw (default 0)", OG_MODELLING | OG_SIMULATE,
      OG_OPTION_INTEGER, offsetof(og_spec, run.seed), 0, 2147483647},
-    {"threads", "N", "Threads to use (default: all); results do not depend on it",
+    {"threads", "N", "Threads to use (default: all, up to 32); results do not depend on it",
      OG_READING | OG_SIMULATE, OG_OPTION_INTEGER, offsetof(og_spec, run.threads), 1, 256},
     {0}};
 

@@ -138,8 +138,8 @@ OG_KERNEL static void sum_block(const og_sweep_block *block, const void *context
     const og_groups *groups = block->groups;
     const og_pair_sums sums = name_parts(job, block->sums);
     const og_lanes *expected = block->curves->expected, *inverse = block->curves->variance;
-    const og_design *arranged = NULL;
-    const member_rating *end = NULL;
+    uint32_t arranged = OG_NONE;
+    const member_rating *end = own->ratings;
     for (size_t g = block->first; g < block->end; g++) {
         const og_group *group = &groups->all[g];
         const og_design *design = &groups->designs[group->design];
@@ -147,8 +147,9 @@ OG_KERNEL static void sum_block(const og_sweep_block *block, const void *context
         for (size_t m = 0; m < group->size; m++) {
             if (!job->chosen[groups->members[group->first_member + m]])
                 continue;
-            if (design != arranged)
-                end = arrange_rows(job, block->chunks, arranged = design, own);
+            if (group->design != arranged)
+                end = arrange_rows(job, block->chunks, design, own);
+            arranged = group->design;
             if (!evaluated) {
                 og_design_evaluate(block->chunks, design, group->measure, block->curves);
                 invert_deviations(design, block->curves);
