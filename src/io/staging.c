@@ -10,7 +10,7 @@ enum { PATH_ROOM = 4096 };
 
 og_status og_cannot_write(const char *path, int code, og_error *error) {
     bool full = code == ENOSPC || code == EFBIG;
-    return OG_FAIL(error, "Cannot write '%s': %s.%s", path, strerror(code),
+    return OG_FAIL(error, "Cannot write '%s': %s.%s", path, g_strerror(code),
                    full ? " Nothing was replaced. Free some space, or give -o another place." : "");
 }
 
@@ -40,10 +40,8 @@ static bool write_bytes(void *context, const char *bytes, size_t size) {
     return false;
 }
 
-og_status og_staging_write(og_staging *staging, const char *name, og_file_writer *write,
-                           const void *context, og_error *error) {
-    const char *path = og_staging_add(staging, name);
-    OG_TRY(og_pool_check(staging->pool, error));
+og_status og_staging_fill(const og_staging *staging, const char *path, og_file_writer *write,
+                          const void *context, og_error *error) {
     file_sink target = {.file = g_fopen(path, "wb")};
     if (!target.file)
         return og_cannot_write(staging->shown, errno, error);
@@ -51,6 +49,13 @@ og_status og_staging_write(og_staging *staging, const char *name, og_file_writer
     if (fclose(target.file) != 0 && status == OG_OK)
         target.code = errno;
     return target.code ? og_cannot_write(staging->shown, target.code, error) : status;
+}
+
+og_status og_staging_write(og_staging *staging, const char *name, og_file_writer *write,
+                           const void *context, og_error *error) {
+    const char *path = og_staging_add(staging, name);
+    OG_TRY(og_pool_check(staging->pool, error));
+    return og_staging_fill(staging, path, write, context, error);
 }
 
 /* Takes no memory, so that publishing and clearing up cannot fail half-way for want of it. */

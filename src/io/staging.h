@@ -17,6 +17,10 @@ typedef og_status og_file_writer(const void *context, const og_sink *sink, og_er
 OG_CHECKED og_status og_staging_start(og_staging *staging, const char *parent, og_error *error);
 /* The path for a new file, which the caller writes. */
 const char *og_staging_add(og_staging *staging, const char *name);
+/* Writes a file that has been added. Several threads may each write one. */
+OG_CHECKED og_status og_staging_fill(const og_staging *staging, const char *path,
+                                     og_file_writer *write, const void *context, og_error *error);
+/* Adds a file and fills it. */
 OG_CHECKED og_status og_staging_write(og_staging *staging, const char *name, og_file_writer *write,
                                       const void *context, og_error *error);
 /* Moves a file into place, with the permissions of any file that it replaces. */

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const og_report *report;
+    const og_run *run;
     const og_table *table;
     const og_figure *figure;
     og_format format; /* of the whole report, when neither is given */
@@ -32,9 +33,9 @@ typedef struct {
 
 static og_status write_content(const void *context, const og_sink *sink, og_error *error) {
     const content *what = context;
-    OG_TRY(og_run_tick(&what->report->run, "Writing", 0, 0, error));
+    OG_TRY(og_run_tick(what->run, "Writing", 0, 0, error));
     if (what->table)
-        return og_csv_write(what->table, &what->report->run, sink, error);
+        return og_csv_write(what->table, what->run, sink, error);
     if (what->figure)
         return og_svg_write(what->figure, sink, error);
     return og_report_render(what->report, what->format, sink, error);
@@ -100,6 +101,7 @@ static og_status write_file(writing *job, const char *path, og_error *error) {
     OG_TRY(og_staging_start(staging, parent_of(staging->pool, target), error));
     content what = {
         .report = job->report,
+        .run = &job->report->run,
         .table = has_extension(path, "csv") ? og_report_table(job->report, "ratings") : NULL,
         .format = has_extension(path, "html") ? OG_FORMAT_HTML : OG_FORMAT_JSON,
     };
@@ -123,14 +125,70 @@ static og_status make_folders(writing *job, const char *path, og_error *error) {
     return g_mkdir_with_parents(path, 0777) == 0 ? OG_OK : og_cannot_write(path, errno, error);
 }
 
-static og_status stage(writing *job, const char *stem, const char *extension, content what,
-                       og_error *error) {
-    og_staging *staging = &job->staging;
-    const char *name = og_pool_format(staging->pool, "%s.%s", stem, extension);
-    const char *path = og_pool_format(staging->pool, "%s/%s", staging->shown, name);
-    OG_TRY(check_replaceable(job, path, error));
-    what.report = job->report;
-    return og_staging_write(staging, name, write_content, &what, error);
+enum { SHORT_TABLE = 4096, FILES_A_TICK = 64 };
+
+typedef struct {
+    content what;
+    const char *path; /* in the hidden folder */
+    og_status status;
+} folder_file;
+
+typedef struct {
+    const og_staging *staging;
+    folder_file *files;
+    size_t count, capacity;
+    og_error *errors; /* by file of the batch in hand */
+} file_list;
+
+static og_status list_file(writing *job, file_list *list, const char *stem, content what,
+                           og_error *error) {
+    og_pool *pool = job->staging.pool;
+    const char *name = og_pool_format(pool, "%s.%s", stem, what.table ? "csv" : "svg");
+    OG_TRY(check_replaceable(job, og_pool_format(pool, "%s/%s", job->staging.shown, name), error));
+    list->files =
+        og_pool_reserve(pool, list->files, &list->capacity, list->count + 1, sizeof *list->files);
+    if (!list->files)
+        return OG_NO_MEMORY(error);
+    list->files[list->count++] = (folder_file){what, og_staging_add(&job->staging, name), OG_OK};
+    return og_pool_check(pool, error);
+}
+
+static bool is_long(const folder_file *file) {
+    return file->what.table && file->what.table->rows > SHORT_TABLE;
+}
+
+static void fill_short_file(void *context, size_t index, size_t thread) {
+    (void)thread;
+    const file_list *batch = context;
+    folder_file *file = &batch->files[index];
+    content what = file->what;
+    what.run = &(og_run){.threads = 1};
+    if (!is_long(file))
+        file->status = og_staging_fill(batch->staging, file->path, write_content, &what,
+                                       &batch->errors[index]);
+}
+
+/* Short files take a thread each, and a long one takes them all. */
+static og_status fill_files(file_list list, const og_run *run, og_error *error) {
+    while (list.count > 0) {
+        size_t count = list.count < FILES_A_TICK ? list.count : FILES_A_TICK;
+        OG_TRY(og_run_tick(run, "Writing", 0, 0, error));
+        og_run_tasks(run, count, fill_short_file, &list);
+        for (size_t i = 0; i < count; i++) {
+            folder_file *file = &list.files[i];
+            if (file->status != OG_OK) {
+                *error = list.errors[i];
+                return file->status;
+            }
+            file->what.run = run;
+            if (is_long(file))
+                OG_TRY(
+                    og_staging_fill(list.staging, file->path, write_content, &file->what, error));
+        }
+        list.files += count;
+        list.count -= count;
+    }
+    return OG_OK;
 }
 
 static og_status write_contents(const void *context, const og_sink *sink, og_error *error) {
@@ -144,15 +202,23 @@ static og_status write_contents(const void *context, const og_sink *sink, og_err
 
 static og_status stage_folder(writing *job, og_error *error) {
     const og_report *report = job->report;
+    file_list list = {.staging = &job->staging,
+                      .errors =
+                          og_pool_resize(job->staging.pool, NULL, FILES_A_TICK, sizeof(og_error))};
     for (size_t t = 0; t <= report->n_tables; t++) {
         const og_table *table = t < report->n_tables ? report->tables[t] : report->findings_table;
-        OG_TRY(stage(job, table->name, "csv", (content){.table = table}, error));
+        OG_TRY(list_file(job, &list, table->name, (content){.table = table}, error));
     }
     for (size_t s = 0; s < OG_SECTIONS; s++)
         for (const og_block *block = report->sections[s].first; block; block = block->next)
             if (block->figure)
-                OG_TRY(stage(job, block->figure->name, "svg", (content){.figure = block->figure},
-                             error));
+                OG_TRY(list_file(job, &list, block->figure->name,
+                                 (content){.figure = block->figure}, error));
+    og_team team;
+    og_run run = og_run_with_team(&report->run, &team);
+    og_status status = fill_files(list, &run, error);
+    og_team_end(&team);
+    OG_TRY(status);
     return og_staging_write(&job->staging, contents_name, write_contents, &job->staging.names,
                             error);
 }

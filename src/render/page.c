@@ -9,12 +9,6 @@
 
 enum { LEADING_FINDINGS = 6, PHONE_WIDTH = 288 };
 
-typedef struct {
-    const og_report *report;
-    og_text *out;
-    size_t figures; /* so far */
-} page;
-
 static void put_asset(og_text *out, const char *tag, const char *const *parts) {
     og_text_add(out, "<%s>\n", tag);
     for (; *parts; parts++)
@@ -65,12 +59,13 @@ static og_status draw_figure(og_text *out, const og_figure *figure, size_t numbe
     return OG_OK;
 }
 
-static og_status put_figure(page *work, const og_figure *figure, og_error *error) {
-    OG_TRY(og_run_tick(&work->report->run, "Drawing", work->figures, 0, error));
+/* Drawing fails only for want of memory. */
+static void put_figure(og_text *out, const og_figure *figure, size_t number) {
     og_pool scratch = {0};
-    og_status status = draw_figure(work->out, figure, ++work->figures, &scratch, error);
+    og_error error;
+    if (draw_figure(out, figure, number, &scratch, &error) != OG_OK)
+        out->pool->failed = true;
     og_pool_free(&scratch);
-    return status;
 }
 
 /* ---- Sections ---- */
@@ -86,27 +81,51 @@ static bool is_shown(const og_section *section) {
     return false;
 }
 
-static og_status put_blocks(page *work, const og_section *section, og_error *error) {
-    for (const og_block *block = section->first; block; block = block->next) {
-        if (!in_page(block))
-            continue;
-        if (block->figure)
-            OG_TRY(put_figure(work, block->figure, error));
-        else if (block->table)
-            og_page_table(work->out, block->table);
-        else
-            og_page_prose(work->out, "<p>", block->text, "</p>\n");
+/* One block of a section, which can be written apart from the others. */
+typedef struct {
+    const og_section *section;
+    const og_block *block;
+    size_t figures; /* up to and with this one */
+    bool first, last;
+} piece;
+
+static void put_piece(og_text *out, const void *pieces, size_t index) {
+    piece own = ((const piece *)pieces)[index];
+    if (own.first) {
+        og_page_element(out, "<section id=\"", own.section->anchor, "\">\n");
+        og_page_element(out, "<h2>", own.section->title, "</h2>\n");
+        og_page_prose(out, "<p class=\"guide\">", own.section->guide, "</p>\n");
     }
-    return OG_OK;
+    if (own.block->figure)
+        put_figure(out, own.block->figure, own.figures);
+    else if (own.block->table)
+        og_page_table(out, own.block->table);
+    else
+        og_page_prose(out, "<p>", own.block->text, "</p>\n");
+    og_put(out, own.last ? "</section>\n" : "");
 }
 
-static og_status put_section(page *work, const og_section *section, og_error *error) {
-    og_page_element(work->out, "<section id=\"", section->anchor, "\">\n");
-    og_page_element(work->out, "<h2>", section->title, "</h2>\n");
-    og_page_prose(work->out, "<p class=\"guide\">", section->guide, "</p>\n");
-    OG_TRY(put_blocks(work, section, error));
-    og_put(work->out, "</section>\n");
-    return OG_OK;
+static og_status send_sections(const og_report *report, og_pool *pool, const og_sink *sink,
+                               og_error *error) {
+    piece *pieces = NULL;
+    size_t count = 0, capacity = 0, figures = 0;
+    for (size_t s = OG_SECTION_INPUT + 1; s < OG_SECTIONS; s++) {
+        const og_section *section = &report->sections[s];
+        size_t first = count;
+        for (const og_block *block = section->first; section->title && block; block = block->next) {
+            if (!in_page(block))
+                continue;
+            pieces = og_pool_reserve(pool, pieces, &capacity, count + 1, sizeof *pieces);
+            if (!pieces)
+                return OG_NO_MEMORY(error);
+            figures += block->figure != NULL;
+            pieces[count] = (piece){section, block, figures, count == first, false};
+            count++;
+        }
+        if (count > first)
+            pieces[count - 1].last = true;
+    }
+    return og_stream_pieces(count, put_piece, pieces, &report->run, sink, error);
 }
 
 /* ---- The opening ---- */
@@ -240,7 +259,7 @@ static void put_methods(og_text *out, const og_report *report) {
 
 og_status og_page_write(const og_report *report, og_text *out, const og_sink *sink,
                         og_error *error) {
-    page work = {.report = report, .out = out};
+
     put_head(out, report);
     put_contents(out, report);
     og_put(out, "<main>\n<div id=\"summary\">\n");
@@ -248,11 +267,8 @@ og_status og_page_write(const og_report *report, og_text *out, const og_sink *si
     put_answers(out, report);
     put_findings(out, report);
     og_put(out, "</div>\n");
-    for (size_t s = OG_SECTION_INPUT + 1; s < OG_SECTIONS; s++) {
-        if (is_shown(&report->sections[s]))
-            OG_TRY(put_section(&work, &report->sections[s], error));
-        OG_TRY(og_flush(out, sink, error));
-    }
+    OG_TRY(og_flush(out, sink, error));
+    OG_TRY(send_sections(report, out->pool, sink, error));
     put_methods(out, report);
     og_put(out, "</main>\n");
     put_asset(out, "script", og_page_script);

@@ -14,7 +14,7 @@ og_status og_flush(og_text *text, const og_sink *sink, og_error *error) {
 typedef struct {
     og_row_writer *write;
     const void *context;
-    size_t first, count, blocks;
+    size_t first, count, blocks, block_rows;
     og_pool pools[MOST_BLOCKS];
     og_text texts[MOST_BLOCKS];
 } row_batch;
@@ -24,8 +24,8 @@ static void write_block(void *context, size_t index, size_t thread) {
     row_batch *batch = context;
     og_text text = batch->texts[index]; /* a copy, so that threads share no cache line */
     text.pool = &batch->pools[index];
-    size_t first = batch->first + index * BLOCK_ROWS;
-    for (size_t row = first; row < first + BLOCK_ROWS && row < batch->count; row++)
+    size_t first = batch->first + index * batch->block_rows;
+    for (size_t row = first; row < first + batch->block_rows && row < batch->count; row++)
         batch->write(&text, batch->context, row);
     batch->texts[index] = text;
 }
@@ -40,10 +40,11 @@ static og_status send_batch(row_batch *batch, const og_run *run, const og_sink *
 static og_status write_batches(row_batch *batches, const og_run *run, const og_sink *sink,
                                og_error *error) {
     size_t most = BLOCKS_A_THREAD * og_run_threads(run), first = 0, turn = 0;
+    size_t rows = batches->block_rows;
     most = most < MOST_BLOCKS ? most : MOST_BLOCKS;
-    for (; first < batches->count; first += most * BLOCK_ROWS, turn = !turn) {
+    for (; first < batches->count; first += most * rows, turn = !turn) {
         row_batch *batch = &batches[turn];
-        size_t left = (batch->count - first + BLOCK_ROWS - 1) / BLOCK_ROWS;
+        size_t left = (batch->count - first + rows - 1) / rows;
         batch->first = first;
         batch->blocks = left < most ? left : most;
         og_run_start(run, batch->blocks, write_block, batch);
@@ -54,9 +55,10 @@ static og_status write_batches(row_batch *batches, const og_run *run, const og_s
     return send_batch(&batches[!turn], run, sink, error);
 }
 
-og_status og_stream_rows(size_t count, og_row_writer *write, const void *context, const og_run *run,
-                         const og_sink *sink, og_error *error) {
-    row_batch batches[2] = {{.write = write, .context = context, .count = count}};
+static og_status stream(size_t count, size_t block_rows, og_row_writer *write, const void *context,
+                        const og_run *run, const og_sink *sink, og_error *error) {
+    row_batch batches[2] = {
+        {.write = write, .context = context, .count = count, .block_rows = block_rows}};
     batches[1] = batches[0];
     og_team team;
     og_run shared = og_run_with_team(run, &team);
@@ -67,4 +69,14 @@ og_status og_stream_rows(size_t count, og_row_writer *write, const void *context
         og_pool_free(&batches[1].pools[b]);
     }
     return status;
+}
+
+og_status og_stream_rows(size_t count, og_row_writer *write, const void *context, const og_run *run,
+                         const og_sink *sink, og_error *error) {
+    return stream(count, BLOCK_ROWS, write, context, run, sink, error);
+}
+
+og_status og_stream_pieces(size_t count, og_row_writer *write, const void *context,
+                           const og_run *run, const og_sink *sink, og_error *error) {
+    return stream(count, 1, write, context, run, sink, error);
 }

@@ -68,5 +68,8 @@ OG_CHECKED og_status og_flush(og_text *text, const og_sink *sink, og_error *erro
 typedef void og_row_writer(og_text *out, const void *context, size_t row);
 OG_CHECKED og_status og_stream_rows(size_t count, og_row_writer *write, const void *context,
                                     const og_run *run, const og_sink *sink, og_error *error);
+/* The same for pieces that are each worth a thread, such as figures. */
+OG_CHECKED og_status og_stream_pieces(size_t count, og_row_writer *write, const void *context,
+                                      const og_run *run, const og_sink *sink, og_error *error);
 
 #endif

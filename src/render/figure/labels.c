@@ -27,6 +27,12 @@ static bool is_free(const placing *work, og_box box) {
     return true;
 }
 
+/* Rules out most of a curve, much sooner than clipping would. */
+static bool is_aside(og_box box, og_point a, og_point b) {
+    return (a.x < box.left && b.x < box.left) || (a.x > box.right && b.x > box.right) ||
+           (a.y < box.top && b.y < box.top) || (a.y > box.bottom && b.y > box.bottom);
+}
+
 /* How many of the data's shapes a label in `box` would touch; rules and muted ones count little. */
 static double hidden_by(const placing *work, og_box box) {
     double hidden = 0;
@@ -37,7 +43,7 @@ static double hidden_by(const placing *work, og_box box) {
         bool touched = false;
         for (size_t p = shape->count > 1; !touched && p < shape->count; p++) {
             og_point from = shape->points[p - (p > 0)], to = shape->points[p];
-            touched = og_box_clip(reach, &from, &to);
+            touched = !is_aside(reach, from, to) && og_box_clip(reach, &from, &to);
         }
         bool rule = shape->series->kind == OG_X_RULES || shape->series->kind == OG_Y_RULES;
         hidden += !touched ? 0 : rule || shape->series->style == OG_STYLE_MUTED ? 0.1 : 1;
