@@ -67,11 +67,19 @@ time_reader <- function(format) {
   })
 }
 
-time_writers <- function(shape) {
+# The shorter the rows that are read, the more the writing weighs.
+written <- list(
+  write_survey = job("rasch", 10000, "40", "--items 40"),
+  write_short = job("rasch", 10000, "8", "--items 8"),
+  write_panel = job("rasch", 2000, "2 of 40 raters x 4", panel),
+  write_mokken = job("mokken", 365, "20 raters x 4", "--raters 20 --categories 4")
+)
+
+time_writers <- function(job) {
   outputs <- c("", "--json", paste("-o", scratch(c("folder", "out.html", "out.xlsx"))))
-  c(input_text(shape), both_sizes(shape$persons, function(persons) {
-    file <- draw(persons, shape$options)
-    vapply(outputs, function(output) glance("rasch", file, output), 0)
+  c(sprintf("`%s`", job$command), input_text(job), both_sizes(job$persons, function(persons) {
+    file <- draw(persons, job$options)
+    vapply(outputs, function(output) seconds(job$command, file, output, budget = 1), 0)
   }))
 }
 
@@ -80,8 +88,7 @@ bench_width <- function() {
               c("Input", sprintf("`%s`", commands)), shapes, time_commands)
   print_table("Readers", sprintf("`inspect`, %s x 20 / ten times that", count_text(scaled(5000))),
               as.list(setNames(nm = names(savers))), time_reader)
-  print_table("Writers of `rasch`, at this size / with ten times the persons",
-              c("Input", "Terminal", "JSON", "Folder", "HTML", "xlsx"),
-              list(write_survey = shape(10000, "40", "--items 40"), write_panel = shapes$panel),
+  print_table("Writers, at this size / with ten times the persons",
+              c("Job", "Input", "Terminal", "JSON", "Folder", "HTML", "xlsx"), written,
               time_writers)
 }
