@@ -1,6 +1,7 @@
 /* Non-intersection by the P-matrix method (Mokken 1971): two steps must keep their order among the
  * persons who pass a step of any third item, and among those who fail it. Costs the cube of the
  * number of steps. */
+#include "base/kernel.h"
 #include "mokken/checks.h"
 #include "mokken/whole_rows.h"
 
@@ -12,14 +13,34 @@ typedef struct {
     og_mokken_check *checks; /* by item and earlier item */
 } search;
 
-static void tally_steps(const search *self, size_t hard, size_t easy, og_mokken_check *check) {
+enum { STRETCH = 16 };
+
+/* Whether a - b stays strictly between the bounds for a whole stretch, as it mostly does. */
+OG_INLINE bool stays_within(const uint32_t *a, const uint32_t *b, int32_t low, int32_t high) {
+    int32_t outside = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < STRETCH; i++) {
+        int32_t difference = (int32_t)a[i] - (int32_t)b[i];
+        outside += (difference <= low) + (difference >= high);
+    }
+    return outside == 0;
+}
+
+OG_KERNEL static void tally_steps(const search *self, size_t hard, size_t easy,
+                                  og_mokken_check *check) {
     const og_step_table *table = self->table;
     const uint32_t *with_hard = table->both + hard * table->count;
     const uint32_t *with_easy = table->both + easy * table->count;
     int64_t hard_only = (int64_t)with_hard[hard] - with_hard[easy];
     int64_t easy_only = (int64_t)with_easy[easy] - with_hard[easy];
     size_t steps = self->whole->steps;
+    int32_t low = (int32_t)(hard_only - easy_only - self->least), high = (int32_t)self->least;
     for (size_t third = 0; hard_only >= self->least && third < table->count; third++) {
+        if (third % STRETCH == 0 && third + STRETCH <= table->count &&
+            stays_within(with_hard + third, with_easy + third, low, high)) {
+            third += STRETCH - 1;
+            continue;
+        }
         int64_t passing = (int64_t)with_hard[third] - with_easy[third];
         int64_t failing = hard_only - easy_only - passing;
         if ((passing < self->least && failing < self->least) || third / steps == hard / steps ||

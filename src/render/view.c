@@ -30,13 +30,19 @@ static const og_signal *verdict_signal(const char *verdict) {
     return NULL;
 }
 
+static bool is_ranked(const og_table *table) {
+    return table->interest || table->interest_column;
+}
+
 /* Keeps `rows` in the table's order while it holds the most interesting so far. */
 static void choose_rows(og_pool *pool, og_view *view) {
     const og_table *table = view->table;
     double *interest = OG_NEW(pool, double, view->n_rows);
     size_t count = 0, weakest = 0;
+    size_t column = table->interest ? 0 : og_table_find(table, table->interest_column);
     for (size_t row = 0; interest && row < table->rows; row++) {
-        double value = table->interest(table, row);
+        double value =
+            table->interest ? table->interest(table, row) : og_table_number(table, row, column);
         value = isnan(value) ? -INFINITY : value;
         if (count == view->n_rows) {
             if (value <= interest[weakest])
@@ -71,7 +77,7 @@ og_view og_view_new(og_pool *pool, const og_table *table, unsigned hidden, size_
         return (og_view){.table = table};
     for (size_t r = 0; r < view.n_rows; r++)
         view.rows[r] = r;
-    if (view.n_rows < table->rows && table->interest)
+    if (view.n_rows < table->rows && is_ranked(table))
         choose_rows(pool, &view);
     for (size_t c = 0; c < table->n_columns; c++)
         if (!(table->columns[c].flags & hidden) && has_values(&view, c))
@@ -86,7 +92,7 @@ const char *og_view_omissions(og_pool *pool, const og_view *view) {
     const char *shown = og_count_text(pool, view->n_rows), *all = og_count_text(pool, table->rows);
     const char *name = table->name ? table->name : table->parent;
     og_text text = {.pool = pool};
-    if (table->interest)
+    if (is_ranked(table))
         og_text_add(&text, "Showing the %s %s of %s rows.", shown,
                     table->interest_words ? table->interest_words : "most notable", all);
     else

@@ -66,6 +66,7 @@ og_table *og_report_add_slice(og_report *report, og_section_id section, unsigned
     slice->parent = table->name;
     slice->note = table->note;
     slice->interest = table->interest;
+    slice->interest_column = table->interest_column;
     slice->interest_words = table->interest_words;
     for (size_t c = 0; c < table->n_columns; c++) {
         og_table_column column = table->columns[c];

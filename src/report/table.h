@@ -58,7 +58,8 @@ struct og_table {
     size_t n_columns, capacity;
     /* When only some rows fit, writers show those for which this is largest (NULL: the first). */
     double (*interest)(const og_table *table, size_t row);
-    const char *interest_words; /* "worst-fitting" */
+    const char *interest_column; /* or, more simply, this column */
+    const char *interest_words;  /* "worst-fitting" */
 };
 
 #define OG_NUMBER_UNLESS(type, absent)                                                             \

@@ -127,6 +127,16 @@ static bool screen_persons(og_fit *fit, uint32_t *counts) {
     return changed;
 }
 
+/* Screening only takes cells and steps away, so while this stays the same, so do they. */
+static size_t count_cells_and_steps(const og_fit *fit) {
+    size_t count = 0;
+    for (uint32_t c = 0; c < fit->ratings->n_cells; c++)
+        count += fit->cell_used[c];
+    for (uint32_t s = 0; s < fit->n_scales; s++)
+        count += fit->scales[s].steps;
+    return count;
+}
+
 og_status og_screen(og_fit *fit, const og_model_options *options, uint32_t *counts,
                     og_error *error) {
     uint32_t degree = 0;
@@ -135,13 +145,16 @@ og_status og_screen(og_fit *fit, const og_model_options *options, uint32_t *coun
     double *by_scale = OG_NEW(&scratch, double, (size_t)fit->n_scales * fit->ratings->n_categories);
     uint8_t *sides = OG_NEW(&scratch, uint8_t, fit->ratings->n_cells);
     og_status status = og_pool_check(&scratch, error);
+    size_t before = SIZE_MAX;
     /* Each round judges every facet on the same ratings, so their order does not matter. */
     for (bool changed = by_scale && sides; changed;) {
         settle_scales(fit, counts, by_scale, options->empty == OG_EMPTY_DROP, degree);
         changed = false;
         for (uint32_t f = 1; f < fit->ratings->n_facets; f++)
             changed |= screen_facet(fit, f, counts, sides);
-        changed |= screen_persons(fit, counts);
+        size_t left = count_cells_and_steps(fit);
+        changed |= left != before && screen_persons(fit, counts);
+        before = left;
     }
     og_pool_free(&scratch);
     return status;

@@ -16,10 +16,6 @@ static bool has_text_labels(const og_ratings *ratings) {
     return false;
 }
 
-static double category_misfit(const og_table *table, size_t row) {
-    return og_table_number(table, row, og_table_find(table, "outfit_mnsq"));
-}
-
 void og_add_category_table(const og_analysis *analysis, const og_categories *categories,
                            const char *name, const char *title) {
     og_report *report = analysis->report;
@@ -56,7 +52,7 @@ void og_add_category_table(const og_analysis *analysis, const og_categories *cat
     og_table_mark(table, "infit_mnsq thurstone_threshold zone_from zone_to category_measure",
                   OG_COLUMN_NO_TERMINAL);
     if (whole) {
-        table->interest = category_misfit;
+        table->interest_column = "outfit_mnsq";
         table->interest_words = "worst-fitting";
     }
     size_t n = fit->ratings->n_categories;
@@ -95,11 +91,6 @@ static void add_polynomial_table(const og_analysis *analysis) {
     OG_COLUMN(table, rows, term, "Term", 0);
     OG_COLUMN(table, rows, coefficient, "Coefficient", -1);
     og_table_mark(table, "scale", OG_COLUMN_GROUPS);
-}
-
-static double element_misfit(const og_table *table, size_t row) {
-    double zstd = og_table_number(table, row, og_table_find(table, "outfit_zstd"));
-    return isnan(zstd) ? -INFINITY : zstd;
 }
 
 static void show_facet(const og_analysis *analysis, const og_table *measures, uint32_t f) {
@@ -146,7 +137,7 @@ static void add_measures_table(const og_analysis *analysis, bool shown) {
     OG_LABEL_COLUMN(table, rows, status, "Status", states);
     og_table_mark(table, "facet extreme", OG_COLUMN_FILES_ONLY);
     og_table_mark(table, "score infit_zstd outfit_zstd", OG_COLUMN_NO_TERMINAL);
-    table->interest = element_misfit;
+    table->interest_column = "outfit_zstd";
     table->interest_words = "worst-fitting";
     for (uint32_t f = 1; shown && f <= n_facets; f++)
         show_facet(analysis, table, f % n_facets); /* the persons, who are many, come last */
