@@ -14,7 +14,7 @@ shapes <- list(
                    paste(panel, "--layout long --shuffle --long-ids"))
 )
 
-glance <- function(...) seconds(..., budget = 0.3, limit = 15)
+glance <- function(..., budget = 0.3) seconds(..., budget = budget, limit = 15)
 
 # Each cell gives the usual size, then ten times the persons.
 both_sizes <- function(persons, times_at) {
@@ -79,7 +79,7 @@ time_writers <- function(job) {
   outputs <- c("", "--json", paste("-o", scratch(c("folder", "out.html", "out.xlsx"))))
   c(sprintf("`%s`", job$command), input_text(job), both_sizes(job$persons, function(persons) {
     file <- draw(persons, job$options)
-    vapply(outputs, function(output) seconds(job$command, file, output, budget = 1), 0)
+    vapply(outputs, function(output) glance(job$command, file, output, budget = 1), 0)
   }))
 }
 

@@ -129,15 +129,15 @@ enum { SHORT_TABLE = 4096, FILES_A_TICK = 64 };
 
 typedef struct {
     content what;
-    const char *path; /* in the hidden folder */
+    const og_staging *staging;
+    const char *path; /* in its hidden folder */
     og_status status;
+    og_error error;
 } folder_file;
 
 typedef struct {
-    const og_staging *staging;
     folder_file *files;
     size_t count, capacity;
-    og_error *errors; /* by file of the batch in hand */
 } file_list;
 
 static og_status list_file(writing *job, file_list *list, const char *stem, content what,
@@ -149,7 +149,8 @@ static og_status list_file(writing *job, file_list *list, const char *stem, cont
         og_pool_reserve(pool, list->files, &list->capacity, list->count + 1, sizeof *list->files);
     if (!list->files)
         return OG_NO_MEMORY(error);
-    list->files[list->count++] = (folder_file){what, og_staging_add(&job->staging, name), OG_OK};
+    list->files[list->count++] = (folder_file){
+        .what = what, .staging = &job->staging, .path = og_staging_add(&job->staging, name)};
     return og_pool_check(pool, error);
 }
 
@@ -157,36 +158,39 @@ static bool is_long(const folder_file *file) {
     return file->what.table && file->what.table->rows > SHORT_TABLE;
 }
 
+static void fill_file(folder_file *file, const og_run *run) {
+    content what = file->what;
+    what.run = run;
+    file->status = og_staging_fill(file->staging, file->path, write_content, &what, &file->error);
+}
+
+typedef struct {
+    folder_file *files;
+    og_run nested;
+} file_batch;
+
 static void fill_short_file(void *context, size_t index, size_t thread) {
     (void)thread;
-    const file_list *batch = context;
-    folder_file *file = &batch->files[index];
-    content what = file->what;
-    what.run = &(og_run){.threads = 1};
-    if (!is_long(file))
-        file->status = og_staging_fill(batch->staging, file->path, write_content, &what,
-                                       &batch->errors[index]);
+    const file_batch *batch = context;
+    if (!is_long(&batch->files[index]))
+        fill_file(&batch->files[index], &batch->nested);
 }
 
 /* Short files take a thread each, and a long one takes them all. */
-static og_status fill_files(file_list list, const og_run *run, og_error *error) {
-    while (list.count > 0) {
-        size_t count = list.count < FILES_A_TICK ? list.count : FILES_A_TICK;
+static og_status fill_files(const file_list *list, const og_run *run, og_error *error) {
+    for (size_t first = 0; first < list->count; first += FILES_A_TICK) {
+        size_t count = MIN(list->count - first, (size_t)FILES_A_TICK);
+        file_batch batch = {list->files + first, og_run_nested(run)};
         OG_TRY(og_run_tick(run, "Writing", 0, 0, error));
-        og_run_tasks(run, count, fill_short_file, &list);
-        for (size_t i = 0; i < count; i++) {
-            folder_file *file = &list.files[i];
+        og_run_tasks(run, count, fill_short_file, &batch);
+        for (folder_file *file = batch.files; file < batch.files + count; file++) {
+            if (is_long(file))
+                fill_file(file, run);
             if (file->status != OG_OK) {
-                *error = list.errors[i];
+                *error = file->error;
                 return file->status;
             }
-            file->what.run = run;
-            if (is_long(file))
-                OG_TRY(
-                    og_staging_fill(list.staging, file->path, write_content, &file->what, error));
         }
-        list.files += count;
-        list.count -= count;
     }
     return OG_OK;
 }
@@ -202,9 +206,7 @@ static og_status write_contents(const void *context, const og_sink *sink, og_err
 
 static og_status stage_folder(writing *job, og_error *error) {
     const og_report *report = job->report;
-    file_list list = {.staging = &job->staging,
-                      .errors =
-                          og_pool_resize(job->staging.pool, NULL, FILES_A_TICK, sizeof(og_error))};
+    file_list list = {0};
     for (size_t t = 0; t <= report->n_tables; t++) {
         const og_table *table = t < report->n_tables ? report->tables[t] : report->findings_table;
         OG_TRY(list_file(job, &list, table->name, (content){.table = table}, error));
@@ -216,7 +218,7 @@ static og_status stage_folder(writing *job, og_error *error) {
                                  (content){.figure = block->figure}, error));
     og_team team;
     og_run run = og_run_with_team(&report->run, &team);
-    og_status status = fill_files(list, &run, error);
+    og_status status = fill_files(&list, &run, error);
     og_team_end(&team);
     OG_TRY(status);
     return og_staging_write(&job->staging, contents_name, write_contents, &job->staging.names,

@@ -259,7 +259,6 @@ static void put_methods(og_text *out, const og_report *report) {
 
 og_status og_page_write(const og_report *report, og_text *out, const og_sink *sink,
                         og_error *error) {
-
     put_head(out, report);
     put_contents(out, report);
     og_put(out, "<main>\n<div id=\"summary\">\n");

@@ -96,10 +96,6 @@ static const char *advice_of(const og_analysis *analysis, const og_rater_flag *f
     return og_text_string(&advice);
 }
 
-static double flag_strength(const og_table *table, size_t row) {
-    return og_table_number(table, row, og_table_find(table, "t"));
-}
-
 static void add_flag_table(const og_analysis *analysis, const og_raters *raters) {
     struct {
         const char *rater, *evidence, *advice;
@@ -123,7 +119,7 @@ static void add_flag_table(const og_analysis *analysis, const og_raters *raters)
     OG_COLUMN(table, raters->flags, p, "p", 3);
     og_table_mark(table, "evidence advice", OG_COLUMN_PROSE);
     og_table_mark(table, "persons t p", OG_COLUMN_FILES_ONLY);
-    table->interest = flag_strength;
+    table->interest_column = "t";
     table->interest_words = "clearest";
 }
 
