@@ -25,11 +25,16 @@ void og_text_append(og_text *text, const char *bytes, size_t length) {
 void og_text_add(og_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    char brief[512];
+    int length = vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
     char *end = length > 0 ? room(text, (size_t)length) : NULL;
     if (!end)
         return;
+    if (length < (int)sizeof brief) {
+        memcpy(end, brief, (size_t)length);
+        return;
+    }
     va_start(arguments, format);
     vsnprintf(end, (size_t)length + 1, format, arguments);
     va_end(arguments);

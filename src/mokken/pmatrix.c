@@ -13,17 +13,14 @@ typedef struct {
     og_mokken_check *checks; /* by item and earlier item */
 } search;
 
-enum { STRETCH = 16 };
-
-/* Whether a - b stays strictly between the bounds for a whole stretch, as it mostly does. */
-OG_INLINE bool stays_within(const uint32_t *a, const uint32_t *b, int32_t low, int32_t high) {
-    int32_t outside = 0;
-#pragma GCC unroll 1
-    for (size_t i = 0; i < STRETCH; i++) {
+/* A bit for each place in a stretch where a - b is not strictly between the bounds. */
+OG_INLINE uint32_t outside(const uint32_t *a, const uint32_t *b, int32_t low, int32_t high) {
+    uint32_t places = 0;
+    for (uint32_t i = 0; i < OG_STEP_STRETCH; i++) {
         int32_t difference = (int32_t)a[i] - (int32_t)b[i];
-        outside += (difference <= low) + (difference >= high);
+        places |= (uint32_t)((difference <= low) | (difference >= high)) << i;
     }
-    return outside == 0;
+    return places;
 }
 
 OG_KERNEL static void tally_steps(const search *self, size_t hard, size_t easy,
@@ -33,27 +30,27 @@ OG_KERNEL static void tally_steps(const search *self, size_t hard, size_t easy,
     const uint32_t *with_easy = table->both + easy * table->count;
     int64_t hard_only = (int64_t)with_hard[hard] - with_hard[easy];
     int64_t easy_only = (int64_t)with_easy[easy] - with_hard[easy];
+    if (hard_only < self->least)
+        return;
     size_t steps = self->whole->steps;
+    size_t hard_item = hard - hard % steps, easy_item = easy - easy % steps; /* first steps */
     int32_t low = (int32_t)(hard_only - easy_only - self->least), high = (int32_t)self->least;
-    for (size_t third = 0; hard_only >= self->least && third < table->count; third++) {
-        if (third % STRETCH == 0 && third + STRETCH <= table->count &&
-            stays_within(with_hard + third, with_easy + third, low, high)) {
-            third += STRETCH - 1;
-            continue;
+    for (size_t first = 0; first < table->count; first += OG_STEP_STRETCH)
+        for (uint32_t places = outside(with_hard + first, with_easy + first, low, high); places;
+             places &= places - 1) {
+            size_t third = first + (size_t)__builtin_ctz(places);
+            if (third >= table->count || third - hard_item < steps || third - easy_item < steps)
+                continue;
+            int64_t passing = (int64_t)with_hard[third] - with_easy[third];
+            int64_t failing = hard_only - easy_only - passing;
+            /* The two add up to nothing or less, so only one can be a violation. */
+            int64_t excess = passing > failing ? passing : failing;
+            int64_t against =
+                (int64_t)with_hard[third] - og_step_table_triple(table, hard, easy, third);
+            against = passing > failing ? against : hard_only - against;
+            og_tally_z(check, &self->judge, (double)excess / (double)self->whole->n_rows,
+                       og_discordance_z((double)against, (double)(against - excess)));
         }
-        int64_t passing = (int64_t)with_hard[third] - with_easy[third];
-        int64_t failing = hard_only - easy_only - passing;
-        if ((passing < self->least && failing < self->least) || third / steps == hard / steps ||
-            third / steps == easy / steps)
-            continue;
-        /* The two add up to nothing or less, so only one can be a violation. */
-        int64_t excess = passing > failing ? passing : failing;
-        int64_t against =
-            (int64_t)with_hard[third] - og_step_table_triple(table, hard, easy, third);
-        against = passing > failing ? against : hard_only - against;
-        og_tally_z(check, &self->judge, (double)excess / (double)self->whole->n_rows,
-                   og_discordance_z((double)against, (double)(against - excess)));
-    }
 }
 
 static void check_item(void *context, size_t a, size_t thread) {

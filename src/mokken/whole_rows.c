@@ -145,7 +145,7 @@ og_status og_step_table_count(og_mokken_job *job, const og_whole_rows *whole, og
                               og_error *error) {
     size_t count = whole->n_items * whole->steps, words = (whole->n_rows + 63) / 64;
     *table = (og_step_table){count, words, OG_NEW(&job->scratch, uint64_t, count * words),
-                             OG_NEW(&job->scratch, uint32_t, count * count)};
+                             OG_NEW(&job->scratch, uint32_t, count * count + OG_STEP_STRETCH)};
     OG_TRY(og_pool_check(&job->scratch, error));
     for (size_t word = 0; word < words; word++)
         mark_passes(whole, table, word);

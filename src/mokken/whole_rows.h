@@ -12,6 +12,8 @@ typedef struct {
     const uint32_t *items; /* their indices among all items */
 } og_whole_rows;
 
+enum { OG_STEP_STRETCH = 32 }; /* so many counts may be read from any place in `both` */
+
 /* Who passes each step, and how many pass each two. Step g of item i is number i * steps + g. */
 typedef struct {
     size_t count, words;

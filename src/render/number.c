@@ -55,6 +55,8 @@ static inline char write_nine_digits(char *to, uint32_t number) {
 
 /* The text that ends at `end` must hold a point. */
 static inline char *trim_zeros(char *end) {
+    if (end[-1] != '0') /* a branch, so that what is written next need not wait for the digits */
+        return end;
     while (end[-1] == '0')
         end--;
     return end - (end[-1] == '.');
@@ -123,6 +125,17 @@ char *og_number_write(char *to, double value) {
     if ((double)(int64_t)size == size)
         return write_digits(to, (uint64_t)size, 1, 0);
     return trim_zeros(write_digits(to, (uint64_t)(size * 1000 + 0.5), 4, 3));
+}
+
+char *og_number_write_hundredths(char *to, double value) {
+    if (!(fabs(value) < 1e5))
+        return og_number_write(to, round(value * 100) / 100);
+    uint32_t hundredths = (uint32_t)(fabs(value) * 100 + 0.5), fraction = hundredths % 100;
+    *to = '-';
+    to = write_small_whole(to + (value < 0 && hundredths > 0), hundredths / 100);
+    memcpy(to, triples[fraction], sizeof *triples);
+    *to = '.';
+    return to + (fraction > 0 ? 2 : 0) + (fraction % 10 > 0);
 }
 
 char *og_number_write_fixed(char *to, double value, int decimals) {

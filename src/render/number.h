@@ -10,6 +10,8 @@ enum { OG_NUMBER_ROOM = 48 };
 /* For files: whole numbers exactly, and others to nine significant digits or three decimals,
  * whichever is more. */
 char *og_number_write(char *to, double value);
+/* For drawings: to the nearest hundredth, without trailing zeros. */
+char *og_number_write_hundredths(char *to, double value);
 /* For people: rounded to `decimals`, at most 9. Never "-0.00". */
 char *og_number_write_fixed(char *to, double value, int decimals);
 

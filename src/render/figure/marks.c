@@ -170,14 +170,23 @@ static void strike(og_canvas *canvas, og_box box) {
 static void draw_cells(og_canvas *canvas, const og_panel *panel, const og_series *series,
                        const og_frame *frame) {
     og_shade_range range = og_marks_shades(series);
+    size_t first_at[2 * SHADE_LEVELS + 1] = {0}; /* lists of cells, which count from 1 */
+    size_t *next = OG_NEW(canvas->pool, size_t, series->count + 1);
+    for (size_t cell = series->count; next && cell > 0; cell--) {
+        double steps = og_shade_of(range, value_at(series->value, cell - 1)) * SHADE_LEVELS;
+        steps = steps < 0 ? fmax(floor(steps), -SHADE_LEVELS) : round(steps);
+        if (!(steps <= SHADE_LEVELS))
+            continue;
+        next[cell] = first_at[(int)steps + SHADE_LEVELS];
+        first_at[(int)steps + SHADE_LEVELS] = cell;
+    }
     og_box box;
-    for (int level = -SHADE_LEVELS; level <= SHADE_LEVELS; level++)
-        for (size_t i = 0; i < series->count; i++) {
-            double steps = og_shade_of(range, value_at(series->value, i)) * SHADE_LEVELS;
-            steps = steps < 0 ? fmax(floor(steps), -SHADE_LEVELS) : round(steps);
-            if (steps == level && og_marks_locate(panel, series, i, frame, &box))
-                og_canvas_box(canvas, box, og_shade(steps / SHADE_LEVELS), OG_NO_COLOUR);
-        }
+    for (int level = -SHADE_LEVELS; next && level <= SHADE_LEVELS; level++) {
+        int colour = og_shade((double)level / SHADE_LEVELS);
+        for (size_t cell = first_at[level + SHADE_LEVELS]; cell > 0; cell = next[cell])
+            if (og_marks_locate(panel, series, cell - 1, frame, &box))
+                og_canvas_box(canvas, box, colour, OG_NO_COLOUR);
+    }
     for (size_t i = 0; i < series->count; i++)
         if (value_at(series->value, i) < 0 && og_marks_locate(panel, series, i, frame, &box))
             strike(canvas, box);

@@ -1,15 +1,15 @@
 /* A drawing as SVG, with real text and literal colours so that any converter can read it. */
-#include <math.h>
-
 #include "render/escape.h"
 #include "render/render.h"
 #include "render/stream.h"
 
 static void put_length(og_text *out, double value) {
-    og_put_number(out, round(value * 100) / 100);
+    char *to = og_put_room(out, OG_NUMBER_ROOM);
+    if (to)
+        og_put_until(out, og_number_write_hundredths(to, value));
 }
 
-static void put_attribute(og_text *out, const char *name, double value) {
+static inline void put_attribute(og_text *out, const char *name, double value) {
     og_put(out, " ");
     og_put(out, name);
     og_put(out, "=\"");
@@ -17,11 +17,15 @@ static void put_attribute(og_text *out, const char *name, double value) {
     og_put(out, "\"");
 }
 
-static void put_colour(og_text *out, const char *name, int colour) {
-    if (colour == OG_NO_COLOUR)
-        og_text_add(out, " %s=\"none\"", name);
-    else
-        og_text_add(out, " %s=\"#%06x\"", name, (unsigned)colour);
+static inline void put_colour(og_text *out, const char *name, int colour) {
+    char code[] = "#rrggbb";
+    for (int digit = 0; digit < 6; digit++)
+        code[6 - digit] = "0123456789abcdef"[(unsigned)colour >> 4 * digit & 0xF];
+    og_put(out, " ");
+    og_put(out, name);
+    og_put(out, "=\"");
+    og_put(out, colour == OG_NO_COLOUR ? "none" : code);
+    og_put(out, "\"");
 }
 
 static void put_paint(og_text *out, const og_shape *shape) {
@@ -45,17 +49,20 @@ static bool look_alike(const og_shape *a, const og_shape *b) {
 
 static void put_outline(og_text *out, const og_shape *shape) {
     for (size_t i = 0; i < shape->count; i++) {
+        char *to = og_put_room(out, 2 * (size_t)OG_NUMBER_ROOM + 2);
+        if (!to)
+            return;
         og_point at = shape->points[i];
         bool level = i > 0 && at.y == shape->points[i - 1].y;
         bool upright = i > 0 && !level && at.x == shape->points[i - 1].x;
-        og_put(out, i == 0 ? "M" : level ? "H" : upright ? "V" : "L");
-        if (!upright)
-            put_length(out, at.x);
-        og_put(out, level || upright ? "" : " ");
-        if (!level)
-            put_length(out, at.y);
+        *to++ = *(i == 0 ? "M" : level ? "H" : upright ? "V" : "L");
+        to = og_number_write_hundredths(to, upright ? at.y : at.x);
+        if (!level && !upright)
+            to = og_number_write_hundredths(og_copy(to, " "), at.y);
+        og_put_until(out, to);
     }
-    og_put(out, shape->kind == OG_SHAPE_POLYGON ? "Z" : "");
+    if (shape->kind == OG_SHAPE_POLYGON)
+        og_put(out, "Z");
 }
 
 static void put_circle(og_text *out, const og_shape *shape) {
