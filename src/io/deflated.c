@@ -4,20 +4,21 @@
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
-enum { BLOCK_ROWS = 256, BLOCKS_A_TICK = 512, LEVEL_ROOM = ISAL_DEF_LVL1_SMALL };
+enum { BLOCK_ROWS = 256, BLOCKS_A_TICK = 512, SAMPLED_ROWS = 64, SAMPLED_BYTES = 1 << 16 };
 
 /* One for each thread. */
 typedef struct {
     og_pool pool;
     og_text text, packed;
     struct isal_zstream stream;
-    _Alignas(max_align_t) uint8_t level_room[LEVEL_ROOM];
 } bench;
 
 struct og_deflater {
     const og_run *run;
     og_pool *pool;
     bench *benches;
+    struct isal_hufftables code; /* for the member in hand, if it is long */
+    struct isal_huff_histogram counts;
 };
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     og_row_writer *write;
     const void *context;
     size_t rows, n_blocks, first_block;
+    bool has_code;
     block *blocks;
     zip_stat_t about;
     size_t read_blocks, read_bytes;
@@ -45,13 +47,31 @@ og_deflater *og_deflater_new(const og_run *run, og_pool *pool) {
         own->pool = (og_pool){0};
         own->text = own->packed = (og_text){.pool = &own->pool};
     }
-    *deflater = (og_deflater){run, pool, benches};
+    deflater->run = run;
+    deflater->pool = pool;
+    deflater->benches = benches;
     return deflater;
 }
 
 void og_deflater_free(og_deflater *deflater) {
     for (size_t thread = 0; deflater && thread < og_run_threads(deflater->run); thread++)
         og_pool_free(&deflater->benches[thread].pool);
+}
+
+/* Rows are so alike that one code suits them all, and each block then needs only one pass. */
+static bool choose_code(const member *part) {
+    og_deflater *deflater = part->deflater;
+    og_text *sample = &deflater->benches->text;
+    sample->length = 0;
+    for (size_t k = 0; k < SAMPLED_ROWS && sample->length < SAMPLED_BYTES; k++)
+        part->write(sample, part->context, og_block_start(part->rows - 1, SAMPLED_ROWS, k) + 1);
+    if (sample->pool->failed)
+        return false;
+    deflater->counts = (struct isal_huff_histogram){0};
+    isal_update_histogram((uint8_t *)sample->bytes,
+                          sample->length < SAMPLED_BYTES ? (int)sample->length : SAMPLED_BYTES,
+                          &deflater->counts);
+    return isal_create_hufftables(&deflater->code, &deflater->counts) == 0;
 }
 
 /* A full flush ends on a byte and refers to nothing before the block, so blocks can be joined. */
@@ -67,9 +87,8 @@ static void deflate_block(void *context, size_t index, size_t thread) {
         return;
     struct isal_zstream *stream = &own->stream;
     isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf = own->level_room;
-    stream->level_buf_size = LEVEL_ROOM;
+    if (part->has_code)
+        isal_deflate_set_hufftables(stream, &part->deflater->code, IGZIP_HUFFTABLE_CUSTOM);
     stream->end_of_stream = number + 1 == part->n_blocks;
     stream->flush = stream->end_of_stream ? NO_FLUSH : FULL_FLUSH;
     stream->next_in = (uint8_t *)own->text.bytes;
@@ -126,6 +145,7 @@ og_status og_deflate_rows(og_deflater *deflater, size_t count, og_row_writer *wr
                      .rows = count,
                      .n_blocks = n_blocks,
                      .blocks = blocks};
+    part->has_code = n_blocks > 1 && choose_code(part);
     for (; part->first_block < n_blocks; part->first_block += BLOCKS_A_TICK) {
         OG_TRY(og_run_tick(deflater->run, "Writing", part->first_block, n_blocks, error));
         size_t left = n_blocks - part->first_block;

@@ -16,8 +16,9 @@ typedef struct {
 } snippet;
 
 struct og_sheet_column {
-    snippet letters;
+    og_table_column data;
     og_type type;
+    snippet letters, opening;
 };
 
 static inline char *paste(char *to, const snippet *text) {
@@ -36,8 +37,14 @@ static snippet column_letters(size_t column) {
 
 og_xlsx_sheet og_xlsx_sheet_new(const og_table *table, size_t first, size_t rows, og_pool *pool) {
     struct og_sheet_column *columns = OG_NEW(pool, struct og_sheet_column, table->n_columns);
-    for (size_t c = 0; columns && c < table->n_columns; c++)
-        columns[c] = (struct og_sheet_column){column_letters(c), og_table_column_type(table, c)};
+    for (size_t c = 0; columns && c < table->n_columns; c++) {
+        struct og_sheet_column *own = &columns[c];
+        *own = (struct og_sheet_column){.data = table->columns[c],
+                                        .type = og_table_column_type(table, c),
+                                        .letters = column_letters(c)};
+        char *end = paste(og_copy(own->opening.bytes, "<c r=\""), &own->letters);
+        own->opening.length = (size_t)(end - own->opening.bytes);
+    }
     return (og_xlsx_sheet){table, first, rows, columns};
 }
 
@@ -83,23 +90,26 @@ static void put_head(og_text *out, const og_xlsx_sheet *sheet) {
     }
 }
 
-/* Every cell has its reference, which is optional, because R's openxlsx needs it. */
-static inline void put_cell(og_text *out, const og_xlsx_sheet *sheet, size_t row, size_t c,
-                            const snippet *line) {
-    const og_table_column *column = &sheet->table->columns[c];
-    og_type type = sheet->columns[c].type;
-    const char *text = type == OG_TEXT ? og_stored_text(column, row) : NULL;
-    double value = type == OG_TEXT ? NAN : og_stored_number(column, row);
-    char *to = text || !isnan(value) ? og_put_room(out, CELL_ROOM) : NULL;
-    if (!to)
-        return;
-    to = paste(paste(og_copy(to, "<c r=\""), &sheet->columns[c].letters), line);
-    if (!text) {
-        to = type == OG_BOOLEAN ? og_copy(to, "\" t=\"b\"><v>") : og_copy(to, "\"><v>");
-        og_put_until(out, og_copy(og_number_write(to, value), "</v></c>"));
-        return;
-    }
-    to = column->flags & OG_COLUMN_PROSE ? og_copy(to, "\" s=\"2\"") : og_copy(to, "\"");
+/* Every cell has its reference, which is optional and doubles the cost, because R's openxlsx needs
+ * it. */
+static inline char *open_cell(char *to, const struct og_sheet_column *column, const snippet *line) {
+    return paste(paste(to, &column->opening), line);
+}
+
+static inline char *write_number_cell(char *to, const struct og_sheet_column *column, size_t row,
+                                      const snippet *line) {
+    double value = og_stored_number(&column->data, row);
+    if (isnan(value))
+        return to;
+    to = open_cell(to, column, line);
+    to = column->type == OG_BOOLEAN ? og_copy(to, "\" t=\"b\"><v>") : og_copy(to, "\"><v>");
+    return og_copy(og_number_write(to, value), "</v></c>");
+}
+
+static void put_text_cell(og_text *out, char *to, const struct og_sheet_column *column,
+                          const char *text, const snippet *line) {
+    to = open_cell(to, column, line);
+    to = column->data.flags & OG_COLUMN_PROSE ? og_copy(to, "\" s=\"2\"") : og_copy(to, "\"");
     char *end = og_copy_plain(og_copy(to, " t=\"inlineStr\"><is><t>"), text);
     og_put_until(out, end ? og_copy(end, "</t></is></c>") : to);
     if (!end)
@@ -109,11 +119,21 @@ static inline void put_cell(og_text *out, const og_xlsx_sheet *sheet, size_t row
 static void put_cells(og_text *out, const og_xlsx_sheet *sheet, size_t line) {
     snippet number = {0};
     number.length = (size_t)(og_number_write(number.bytes, (double)(line + 1)) - number.bytes);
-    og_put(out, "<row r=\"");
-    og_put_bytes(out, number.bytes, number.length);
-    og_put(out, "\">");
-    for (size_t c = 0; c < sheet->table->n_columns; c++)
-        put_cell(out, sheet, sheet->first + line - 1, c, &number);
+    const struct og_sheet_column *column = sheet->columns, *end = column + sheet->table->n_columns;
+    size_t row = sheet->first + line - 1, room = (sheet->table->n_columns + 1) * CELL_ROOM;
+    char *to = og_put_room(out, room);
+    if (to)
+        to = og_copy(paste(og_copy(to, "<row r=\""), &number), "\">");
+    for (const char *text; to && column < end; column++) {
+        if (column->type != OG_TEXT) {
+            to = write_number_cell(to, column, row, &number);
+        } else if ((text = og_stored_text(&column->data, row))) {
+            put_text_cell(out, to, column, text, &number);
+            to = og_put_room(out, room);
+        }
+    }
+    if (to)
+        og_put_until(out, to);
 }
 
 void og_xlsx_put_line(og_text *out, const void *sheet, size_t line) {

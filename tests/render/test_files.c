@@ -11,6 +11,7 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "base/random.h"
 #include "io/write.h"
 #include "render/reports.h"
 
@@ -224,6 +225,30 @@ static void a_workbook_holds_numbers_as_numbers_and_labels_as_text(void **state)
     og_pool_free(&pool);
 }
 
+/* The code for a long sheet comes from a sample of its rows, which here misses the odd one. */
+static void a_long_sheet_keeps_a_row_unlike_the_others(void **state) {
+    enum { ROWS = 3000, ODD = 1001, ODD_BYTES = 30000 };
+    og_pool pool = {0};
+    const char **labels = OG_NEW(&pool, const char *, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        labels[row] = "a";
+    char *odd = OG_NEW(&pool, char, ODD_BYTES + 1);
+    og_random random = og_random_stream(1, 0);
+    for (size_t at = 0; at < ODD_BYTES; at += 3)
+        g_unichar_to_utf8(0x4E00 + (gunichar)(0x5000 * og_random_uniform(&random)), odd + at);
+    labels[ODD] = odd;
+    og_table *table = og_table_new(&pool, "labels", "Labels", ROWS);
+    OG_COLUMN_AT(table, "label", labels, sizeof *labels, "Label", 0);
+    og_report *report = report_of(table);
+    const char *path = inside(&pool, state, "r.xlsx");
+    write_ok(report, path);
+    const char *text = parse_xml(&pool, read_part(&pool, path, "xl/worksheets/sheet1.xml"));
+    assert_int_equal(strlen(text), strlen("label") + ROWS - 1 + ODD_BYTES);
+    assert_memory_equal(text + strlen("label") + ODD, odd, ODD_BYTES);
+    og_report_free(report);
+    og_pool_free(&pool);
+}
+
 static void a_table_too_long_for_a_sheet_goes_on_in_the_next(void **state) {
     enum { ROWS = 1048577 };
     og_pool pool = {0};
@@ -282,6 +307,7 @@ int main(void) {
         IN_FOLDER(a_replaced_file_keeps_its_link_and_permissions),
         IN_FOLDER(a_folder_sets_aside_what_is_stale_and_loses_nothing),
         IN_FOLDER(a_workbook_holds_numbers_as_numbers_and_labels_as_text),
+        IN_FOLDER(a_long_sheet_keeps_a_row_unlike_the_others),
         IN_FOLDER(a_table_too_long_for_a_sheet_goes_on_in_the_next),
         IN_FOLDER(figures_are_sound_svg_that_converts_to_pdf),
     };

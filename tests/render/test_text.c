@@ -59,6 +59,18 @@ static void numbers_keep_nine_digits_at_any_size(void **state) {
     }
 }
 
+static void lengths_keep_two_decimals_and_no_idle_zeros(void **state) {
+    (void)state;
+    og_random random = og_random_stream(1, 0);
+    for (int i = 0; i < 100000; i++) {
+        double value = og_random_normal(&random) * pow(10, i % 10 - 3);
+        char text[OG_NUMBER_ROOM], expected[OG_NUMBER_ROOM];
+        *og_number_write_hundredths(text, value) = '\0';
+        snprintf(expected, sizeof expected, "%.12g", round(value * 100) / 100);
+        assert_string_equal(text, strcmp(expected, "-0") == 0 ? "0" : expected);
+    }
+}
+
 static void each_format_escapes_what_it_must(void **state) {
     (void)state;
     static const struct {
@@ -141,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_written_as_people_expect),
         cmocka_unit_test(numbers_keep_nine_digits_at_any_size),
+        cmocka_unit_test(lengths_keep_two_decimals_and_no_idle_zeros),
         cmocka_unit_test(each_format_escapes_what_it_must),
         cmocka_unit_test(width_counts_what_a_terminal_shows),
         cmocka_unit_test(shortening_keeps_both_ends),
