@@ -72,6 +72,10 @@ static og_status run(cli_arguments *arguments, og_ratings **ratings, og_report *
     OG_TRY(cli_outputs_prepare(arguments, error));
     og_spec *spec = arguments->spec;
     spec->terminal_only = !arguments->json && arguments->outputs.count == 0;
+    spec->without_figures = true;
+    for (size_t i = 0; i < arguments->outputs.count; i++)
+        if (og_path_holds_figures(spec->command, arguments->outputs.entries[i]))
+            spec->without_figures = false;
     og_spec_watch(spec, cli_progress, NULL);
     if (arguments->command->command == OG_SIMULATE) {
         OG_TRY(og_simulate(spec, report, error));

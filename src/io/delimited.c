@@ -65,7 +65,7 @@ static og_status read_records(reader *in, const og_run *run, og_error *error) {
         og_run_tasks(in->batches.done < ALONE ? &alone : run, JOBS, do_job, in);
         for (job which = STORING; which < JOBS; which++)
             if (in->status[which] != OG_OK) {
-                *error = in->errors[which];
+                og_error_set(error, "%s", in->errors[which].message);
                 return in->status[which];
             }
         og_batch *stored = in->ready;

@@ -51,6 +51,10 @@ bool og_path_is_folder(og_command command, const char *path) {
            !has_extension(path, "xlsx") && !(command == OG_SIMULATE && has_extension(path, "csv"));
 }
 
+bool og_path_holds_figures(og_command command, const char *path) {
+    return og_path_is_folder(command, path) || has_extension(path, "html");
+}
+
 static const char *parent_of(og_pool *pool, const char *path) {
     char *parent = g_path_get_dirname(path);
     const char *kept = og_pool_text(pool, parent, strlen(parent));
@@ -69,10 +73,11 @@ static bool is_input(const writing *job, const GStatBuf *file) {
     return false;
 }
 
-static og_status check_replaceable(const writing *job, const char *path, og_error *error) {
+static og_status check_replaceable(writing *job, const char *path, og_error *error) {
     GStatBuf old;
     if (g_stat(path, &old) != 0)
         return OG_OK;
+    job->staging.replacing = true;
     if (is_input(job, &old))
         return OG_REFUSE(error,
                          "Writing '%s' would replace a file that this command reads. Give -o "
@@ -187,7 +192,7 @@ static og_status fill_files(const file_list *list, const og_run *run, og_error *
             if (is_long(file))
                 fill_file(file, run);
             if (file->status != OG_OK) {
-                *error = file->error;
+                og_error_set(error, "%s", file->error.message);
                 return file->status;
             }
         }
@@ -281,9 +286,7 @@ static og_status write_folder(writing *job, const char *folder, og_error *error)
     for (size_t i = 0; i < names->count; i++)
         if (!lists(&before, names->entries[i]))
             OG_TRY(set_aside(job, names->entries[i], false, error));
-    for (size_t i = 0; i < paths.count; i++)
-        OG_TRY(og_staging_publish(staging, names->entries[i], paths.entries[i], error));
-    return OG_OK;
+    return og_staging_publish_all(staging, &paths, &job->report->run, error);
 }
 
 og_status og_report_write_sparing(const og_report *report, const char *path, const og_list *inputs,

@@ -6,6 +6,7 @@
 
 /* Whether og_report_write takes `path` for a folder rather than for one file. */
 bool og_path_is_folder(og_command command, const char *path);
+bool og_path_holds_figures(og_command command, const char *path);
 
 /* og_report_write, which refuses to replace, and never moves, the files that `inputs` names ("-"
  * is standard input). */

@@ -153,7 +153,7 @@ og_status og_xlsx_write(const og_report *report, og_staging *staging, const char
                  0,       error, OG_OK};
     const char *path = og_staging_add(staging, name);
     OG_TRY(og_pool_check(staging->pool, error));
-    work.zip = og_zip_create(path, staging->pool);
+    work.zip = og_zip_create(staging, path);
     if (!work.zip)
         return OG_FAIL(error, "Cannot write '%s': the workbook could not be begun.",
                        staging->shown);

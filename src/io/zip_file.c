@@ -3,23 +3,16 @@
 #include "io/zip_file.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
-#include <stdio.h>
 
 enum { BUFFER = 1 << 18 };
 
 typedef struct {
+    const og_staging *staging;
     const char *path;
-    FILE *file;
+    og_staged_file staged;
     zip_error_t error;
     char buffer[BUFFER];
 } target;
-
-static bool close_file(target *to) {
-    FILE *file = to->file;
-    to->file = NULL;
-    return !file || fclose(file) == 0;
-}
 
 /* Negative when the system refused. */
 static zip_int64_t obey(target *to, void *data, zip_uint64_t size, zip_source_cmd_t command) {
@@ -30,19 +23,20 @@ static zip_int64_t obey(target *to, void *data, zip_uint64_t size, zip_source_cm
     case ZIP_SOURCE_ERROR:
         return zip_error_to_data(&to->error, data, size);
     case ZIP_SOURCE_BEGIN_WRITE:
-        to->file = g_fopen(to->path, "wb");
-        return to->file && setvbuf(to->file, to->buffer, _IOFBF, BUFFER) == 0 ? 0 : -1;
+        if (!og_staged_open(to->staging, to->path, &to->staged))
+            return -1;
+        return setvbuf(to->staged.file, to->buffer, _IOFBF, BUFFER) == 0 ? 0 : -1;
     case ZIP_SOURCE_WRITE:
-        return fwrite(data, 1, size, to->file) == size ? (zip_int64_t)size : -1;
+        return og_staged_write(&to->staged, data, size) ? (zip_int64_t)size : -1;
     case ZIP_SOURCE_SEEK_WRITE:
-        return fseeko(to->file, seek->offset, seek->whence);
+        return fseeko(to->staged.file, seek->offset, seek->whence);
     case ZIP_SOURCE_TELL_WRITE:
-        return ftello(to->file);
+        return ftello(to->staged.file);
     case ZIP_SOURCE_COMMIT_WRITE:
-        return close_file(to) ? 0 : -1;
+        return og_staged_close(&to->staged) ? 0 : -1;
     case ZIP_SOURCE_ROLLBACK_WRITE:
     case ZIP_SOURCE_FREE:
-        close_file(to);
+        og_staged_close(&to->staged);
         return 0;
     default: /* to read, it is empty */
         return 0;
@@ -57,12 +51,13 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
     return result;
 }
 
-zip_t *og_zip_create(const char *path, og_pool *pool) {
-    target *to = og_pool_resize(pool, NULL, 1, sizeof *to);
+zip_t *og_zip_create(const og_staging *staging, const char *path) {
+    target *to = og_pool_resize(staging->pool, NULL, 1, sizeof *to);
     if (!to)
         return NULL;
     to->path = path;
-    to->file = NULL;
+    to->staging = staging;
+    to->staged.file = NULL;
     zip_error_init(&to->error);
     zip_source_t *source = zip_source_function_create(serve, to, NULL);
     zip_t *zip = source ? zip_open_from_source(source, ZIP_TRUNCATE, NULL) : NULL;

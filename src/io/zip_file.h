@@ -5,9 +5,9 @@
 
 #include <zip.h>
 
-#include "base/pool.h"
+#include "io/staging.h"
 
 /* The file is complete after zip_close. The pool must outlast the archive. NULL on failure. */
-zip_t *og_zip_create(const char *path, og_pool *pool);
+zip_t *og_zip_create(const og_staging *staging, const char *path);
 
 #endif

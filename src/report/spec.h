@@ -20,6 +20,7 @@ struct og_spec {
     /* Set by a front end that will print only the terminal text, so that tables and figures
      * which only files show need not be computed. */
     bool terminal_only;
+    bool without_figures; /* likewise, when no output can show one */
     og_read_options read;
     og_model_options model;
     og_mokken_options mokken;

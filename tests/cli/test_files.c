@@ -22,6 +22,13 @@ static void every_output_is_the_same_on_any_number_of_threads(void **state) {
     shell_expect(0, "diff -r 1 3 && cd 1 && ls r.html r.json r.xlsx deep/folder/measures.csv");
 }
 
+static void an_output_does_not_depend_on_the_others(void **state) {
+    (void)state;
+    shell_expect(0, "ogive rasch essays.csv -o alone.xlsx && ogive rasch essays.csv -o alone && "
+                    "ogive rasch essays.csv -o both.xlsx -o both");
+    shell_expect(0, "cmp alone.xlsx both.xlsx && diff -r alone both && ls both/wright_map.svg");
+}
+
 static void inputs_are_never_overwritten(void **state) {
     (void)state;
     shell_expect(0,
@@ -82,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(report_is_written_here_unless_told_otherwise),
         SHELL_TEST(every_output_is_the_same_on_any_number_of_threads),
+        SHELL_TEST(an_output_does_not_depend_on_the_others),
         SHELL_TEST(inputs_are_never_overwritten),
         SHELL_TEST(an_unusable_output_is_refused_before_reading),
         SHELL_TEST(anchors_come_from_several_files),

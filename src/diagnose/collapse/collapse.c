@@ -94,7 +94,7 @@ static og_status try_codings(comparison *c, const og_run *run, const og_collapse
         og_run_tasks(run, left < batch ? left : batch, coding_task, c);
         for (size_t thread = 0; thread < threads; thread++)
             if (c->outcomes[thread].status != OG_OK) {
-                *error = c->outcomes[thread].error;
+                og_error_set(error, "%s", c->outcomes[thread].error.message);
                 return c->outcomes[thread].status;
             }
     }

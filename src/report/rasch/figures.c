@@ -287,7 +287,7 @@ og_status og_step_rasch_figures(og_analysis *analysis, og_error *error) {
     if (analysis->spec->terminal_only)
         return OG_OK;
     OG_TRY(og_add_scale_figures(analysis, error));
-    if (rasch->fit.n_used == 0)
+    if (rasch->fit.n_used == 0 || analysis->spec->without_figures)
         return OG_OK;
     if (rasch->fit.disconnected)
         og_report_say(analysis->report, OG_SECTION_MEASURES, OG_IN_PAGE,
