@@ -39,18 +39,28 @@ run_once <- function(words, limit) {
   c(seconds = figures[1], bytes = 1024 * figures[2])
 }
 
+# The seconds of each run, in a column for each entry of `commands`.
+time_runs <- function(commands, runs) {
+  log <- scratch("hyperfine.json")
+  lines <- vapply(commands, function(words) shQuote(paste(c(program, words), collapse = " ")), "")
+  stopifnot(system2("hyperfine", c("-N -i --runs", runs, "--export-json", log, lines),
+                    stdout = FALSE, stderr = FALSE) == 0)
+  do.call(cbind, jsonlite::fromJSON(log)$results$times)
+}
+
 # The median of as many runs as fit in `budget` seconds.
 measure <- function(..., budget = 2, limit = longest_seconds) {
   figures <- run_once(c(...), limit)
   runs <- min(50, floor(budget / max(figures[["seconds"]], 0.01)))
-  if (isTRUE(runs >= 2)) {
-    log <- scratch("hyperfine.json")
-    command <- shQuote(paste(c(program, ...), collapse = " "))
-    stopifnot(system2("hyperfine", c("-N -i --runs", runs, "--export-json", log, command),
-                      stdout = FALSE, stderr = FALSE) == 0)
-    figures[["seconds"]] <- jsonlite::fromJSON(log)$results$median
-  }
+  if (isTRUE(runs >= 2)) figures[["seconds"]] <- median(time_runs(list(c(...)), runs))
   figures
+}
+
+# The median of each command. They take turns, so that a slow minute slows them all.
+seconds_in_turn <- function(commands, rounds = 15) {
+  first <- vapply(commands, function(words) run_once(words, longest_seconds)[["seconds"]], 0)
+  if (!all(is.finite(first))) return(first)
+  apply(do.call(rbind, replicate(rounds, time_runs(commands, 2), simplify = FALSE)), 2, median)
 }
 
 seconds <- function(...) measure(...)[["seconds"]]

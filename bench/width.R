@@ -77,10 +77,13 @@ written <- list(
 
 time_writers <- function(job) {
   outputs <- c("", "--json", paste("-o", scratch(c("folder", "out.html", "out.xlsx"))))
-  c(sprintf("`%s`", job$command), input_text(job), both_sizes(job$persons, function(persons) {
+  cells_at <- function(persons) {
     file <- draw(persons, job$options)
-    vapply(outputs, function(output) glance(job$command, file, output, budget = 1), 0)
-  }))
+    times <- seconds_in_turn(lapply(outputs, function(output) c(job$command, file, output)))
+    c(time_text(times[1]), vapply(times[-1] / times[1], ratio_text, ""))
+  }
+  c(sprintf("`%s`", job$command), input_text(job),
+    paste(cells_at(job$persons), "/", cells_at(10 * job$persons)))
 }
 
 bench_width <- function() {
@@ -88,7 +91,7 @@ bench_width <- function() {
               c("Input", sprintf("`%s`", commands)), shapes, time_commands)
   print_table("Readers", sprintf("`inspect`, %s x 20 / ten times that", count_text(scaled(5000))),
               as.list(setNames(nm = names(savers))), time_reader)
-  print_table("Writers, at this size / with ten times the persons",
+  print_table("Writers against a terminal run, at this size / with ten times the persons",
               c("Job", "Input", "Terminal", "JSON", "Folder", "HTML", "xlsx"), written,
               time_writers)
 }
