@@ -29,8 +29,10 @@ uint64_t og_long_text_key(const char *text, size_t length);
 static inline uint64_t og_text_key(const char *text, size_t length) {
     if (length > sizeof(uint64_t))
         return og_long_text_key(text, length);
-    uint64_t key = 0;
-    memcpy(&key, text, length);
+    uint64_t key = 0; /* as memcpy would leave it, whose result the processor reads back slowly */
+    for (size_t i = 0; i < length; i++)
+        key |= (uint64_t)(unsigned char)text[i]
+               << 8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof key - 1 - i : i);
     return key;
 }
 

@@ -42,6 +42,29 @@ static void bad_lines_are_named(void **unused) {
     desk_refuses(desk_put("log", og_pool_format(&desk.pool, "{\"%01000d\":1}", 0)), "", "limit");
 }
 
+/* Records are found by their braces before they are parsed, in batches. */
+static void a_long_log_keeps_its_order_and_lines_on_any_threads(void **unused) {
+    (void)unused;
+    enum { RECORDS = 3000 };
+    static const char *const texts[][2] = {
+        {"}", "}"}, {"{{", "{{"}, {"\\\"}", "\"}"}, {"\\\\", "\\"}, {"a", "a"}};
+    og_text log = {.pool = &desk.pool}, grid = log;
+    og_text_add(&grid, "id,why.text");
+    for (size_t i = 0; i < RECORDS; i++) {
+        const char *const *text = texts[i % OG_LENGTH(texts)];
+        og_text_add(&log, "{\"id\":%zu,\n\"why\":{\"text\":\"%s\"}}\n", i, text[0]);
+        og_text_add(&grid, "/%zu,%s", i, text[1]);
+    }
+    const char *broken = og_pool_format(&desk.pool, "%s{\"id\":\"1}\n%s", log.bytes, log.bytes);
+    static const char *const threads[] = {"threads=1", "threads=3", "threads=12"};
+    for (size_t t = 0; t < OG_LENGTH(threads); t++) {
+        assert_ok(desk_read(desk_put("log", log.bytes), threads[t]), &desk.error);
+        assert_string_equal(desk_grid(), grid.bytes);
+        assert_int_equal(og_data_line(desk.data, RECORDS - 1), 2 * RECORDS - 1);
+        desk_refuses(desk_put("log", broken), threads[t], "line 6001, is not a JSON record");
+    }
+}
+
 static void a_log_of_judges_needs_no_options(void **unused) {
     (void)unused;
     og_text log = {.pool = &desk.pool};
@@ -58,6 +81,8 @@ static void a_log_of_judges_needs_no_options(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_become_rows), cmocka_unit_test(lists_are_left_out_and_named),
-        cmocka_unit_test(bad_lines_are_named), cmocka_unit_test(a_log_of_judges_needs_no_options)};
+        cmocka_unit_test(bad_lines_are_named),
+        cmocka_unit_test(a_long_log_keeps_its_order_and_lines_on_any_threads),
+        cmocka_unit_test(a_log_of_judges_needs_no_options)};
     return cmocka_run_group_tests(tests, desk_open, desk_close);
 }

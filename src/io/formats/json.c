@@ -1,13 +1,13 @@
 /* JSON Lines, or one array of records. Each key is a column; a nested key is "outer.inner". */
 #include <glib.h>
-#include <jansson.h>
 #include <stdio.h>
 
 #include "io/formats/cells.h"
 #include "io/formats/formats.h"
+#include "io/formats/json_records.h"
 #include "io/stream.h"
 
-enum { LONGEST_NAME = 1000, LISTS_NAMED = 5, RECORDS_PER_TICK = 4096 };
+enum { LONGEST_NAME = 1000, LISTS_NAMED = 5 };
 
 typedef struct {
     og_data *data;
@@ -82,33 +82,10 @@ static og_status set_record(record_reading *state, size_t start, json_t *record)
     return og_data_check_area(state->data, state->error);
 }
 
-/* Moves `*at` past one record. */
-static og_status read_record(record_reading *state, const char **at, const char *end, size_t line) {
-    size_t flags = JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
-    size_t size = MIN((size_t)(end - *at), (size_t)INT_MAX);
-    json_error_t cause;
-    json_t *record = json_loadb(*at, size, flags, &cause);
-    if (!record && json_error_code(&cause) == json_error_numeric_overflow)
-        record = json_loadb(*at, size, flags | JSON_DECODE_INT_AS_REAL, &cause);
-    if (!record && (!*cause.text || json_error_code(&cause) == json_error_out_of_memory))
-        return OG_NO_MEMORY(state->error);
-    og_status status = OG_OK;
-    if (!json_is_object(record)) {
-        const char *valid = NULL;
-        g_utf8_validate(cause.text, -1, &valid);
-        status = OG_REFUSE(state->error,
-                           "%s, line %zu, is not a JSON record such as {\"essay\": 1, \"score\": "
-                           "3}%s%.*s. Mend the line, or delete it if the run was cut short there.",
-                           state->data->source, line, record ? "" : ": ", (int)(valid - cause.text),
-                           cause.text);
-    }
-    if (status == OG_OK)
-        status = og_data_add_row(state->data, line, state->error);
-    if (status == OG_OK)
-        status = set_record(state, 0, record);
-    json_decref(record);
-    *at += cause.position;
-    return status;
+static og_status add_record(void *context, json_t *record, size_t line) {
+    record_reading *state = context;
+    OG_TRY(og_data_add_row(state->data, line, state->error));
+    return set_record(state, 0, record);
 }
 
 /* Python writes a missing number as a bare NaN, which JSON does not have. It becomes "". */
@@ -136,24 +113,10 @@ static const char *without_nans(const og_input *text, og_pool *pool) {
 static og_status read_records(record_reading *state, const og_input *input, const og_spec *spec) {
     og_input text;
     OG_TRY(og_input_decode(input, spec->read.encoding, state->pool, &text, state->error));
-    const char *first = without_nans(&text, state->pool), *end = first + text.size;
+    text.bytes = without_nans(&text, state->pool);
+    text.name = state->data->source;
     OG_TRY(og_pool_check(state->pool, state->error));
-    size_t line = 1;
-    for (const char *at = first; at < end;) {
-        const char *from = at;
-        if (strchr("[],\n\r\t ", *at)) {
-            at++;
-        } else {
-            if (state->data->rows % RECORDS_PER_TICK == 0)
-                OG_TRY(og_run_tick(&spec->run, "Reading", (size_t)(at - first), text.size,
-                                   state->error));
-            OG_TRY(read_record(state, &at, end, line));
-        }
-        while ((from = memchr(from, '\n', (size_t)(at - from)))) {
-            from++;
-            line++;
-        }
-    }
+    OG_TRY(og_json_each_record(&text, &spec->run, add_record, state, state->error));
     og_text lists = {.pool = state->pool};
     for (uint32_t i = 0; i < state->lists.count; i++)
         og_text_add_listed(&lists, state->lists.texts[i + 1], i, state->lists.count, LISTS_NAMED);
