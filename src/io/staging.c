@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { PATH_ROOM = 4096, SENT_TOGETHER = 1 << 20, PUBLISHERS = 8 };
+enum { PATH_ROOM = 4096, SENT_TOGETHER = 1 << 20, PUBLISHERS = 12 };
 
 og_status og_cannot_write(const char *path, int code, og_error *error) {
     bool full = code == ENOSPC || code == EFBIG;

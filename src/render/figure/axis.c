@@ -92,8 +92,10 @@ static void number_ticks(og_pool *pool, og_axis_plan *plan, double length) {
         step = plan->axis->whole ? fmax(unit * multiples[i], 1) : unit * multiples[i];
         decimals = (int)fmax(0, ceil(-log10(step) - 1e-9));
         double far = fmax(fabs(plan->from), fabs(plan->to));
-        og_label widest = {.text = og_figure_number(pool, -ceil(far), decimals)};
-        double needed = plan->vertical ? OG_SMALL_FONT : og_label_width(widest);
+        double needed = OG_SMALL_FONT;
+        if (!plan->vertical)
+            needed =
+                og_label_width((og_label){.text = og_figure_number(pool, -ceil(far), decimals)});
         if (step / span * length >= fmax(least_gap, needed + name_gap))
             break;
     }

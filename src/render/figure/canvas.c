@@ -165,8 +165,12 @@ const char *og_label_focus(og_pool *pool, og_label label, const char *const *pee
 }
 
 og_list og_label_wrap(og_pool *pool, og_label label, double width, size_t most) {
-    og_list lines = og_string_wrap(pool, label.text, width / em_of(label), og_font_measure);
     og_list fitted = {0};
+    if (*label.text && !strpbrk(label.text, " \n") && og_label_width(label) < width) {
+        og_list_add(&fitted, pool, label.text);
+        return fitted;
+    }
+    og_list lines = og_string_wrap(pool, label.text, width / em_of(label), og_font_measure);
     const char *rest = label.text;
     for (size_t i = 0; i < lines.count && i < most; i++) {
         rest += strspn(rest, " \n");
