@@ -18,7 +18,7 @@ typedef struct {
 } record_reading;
 
 static const char *skip_space(const char *at, const char *end) {
-    while (at < end && g_ascii_isspace(*at))
+    while ((at = og_json_skip_remark(at, end)) < end && g_ascii_isspace(*at))
         at++;
     return at;
 }
@@ -88,32 +88,43 @@ static og_status add_record(void *context, json_t *record, size_t line) {
     return set_record(state, 0, record);
 }
 
-/* Python writes a missing number as a bare NaN, which JSON does not have. It becomes "". */
-static const char *without_nans(const og_input *text, og_pool *pool) {
-    const char *capital = text->bytes, *end = text->bytes + text->size;
-    while ((capital = memchr(capital, 'N', (size_t)(end - capital))) && end - capital >= 3 &&
-           memcmp(capital, "NaN", 3) != 0)
-        capital++;
-    char *bytes = NULL;
+static bool holds(const og_input *text, const char *word) {
+    const char *end = text->bytes + text->size;
+    for (const char *at = text->bytes; (at = memchr(at, *word, (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+/* Python writes these bare, though JSON has no such numbers. They become what a CSV file holds. */
+static const char *with_quoted_specials(const og_input *text, og_pool *pool) {
+    static const char *const specials[][2] = {
+        {"NaN", "\"\" "}, {"Infinity", "\"Inf\"   "}, {"-Infinity", "\"-Inf\"   "}};
+    if (!holds(text, "NaN") && !holds(text, "Infinity"))
+        return text->bytes;
+    char *bytes = og_pool_copy(pool, text->bytes, text->size, 1);
     bool quoted = false;
-    for (size_t i = 0; capital && i + 3 <= text->size; i++) {
+    for (size_t i = 0; bytes && i < text->size; i++) {
         const char *at = text->bytes + i;
-        quoted ^= *at == '"';
-        i += *at == '\\';
-        if (*at != 'N' || quoted || memcmp(at, "NaN", 3) != 0)
-            continue;
-        if (!bytes && !(bytes = og_pool_copy(pool, text->bytes, text->size, 1)))
+        quoted = *at != '\n' && quoted != (*at == '"');
+        i += quoted && *at == '\\';
+        for (size_t s = 0; !quoted && s < OG_LENGTH(specials); s++) {
+            size_t length = strlen(specials[s][0]);
+            if (*at != *specials[s][0] || length > text->size - i ||
+                memcmp(at, specials[s][0], length) != 0)
+                continue;
+            memcpy(bytes + i, specials[s][1], length);
+            i += length - 1;
             break;
-        bytes[i] = bytes[i + 1] = '"';
-        bytes[i + 2] = ' ';
+        }
     }
-    return bytes ? bytes : text->bytes;
+    return bytes;
 }
 
 static og_status read_records(record_reading *state, const og_input *input, const og_spec *spec) {
     og_input text;
     OG_TRY(og_input_decode(input, spec->read.encoding, state->pool, &text, state->error));
-    text.bytes = without_nans(&text, state->pool);
+    text.bytes = with_quoted_specials(&text, state->pool);
     text.name = state->data->source;
     OG_TRY(og_pool_check(state->pool, state->error));
     OG_TRY(og_json_each_record(&text, &spec->run, add_record, state, state->error));

@@ -53,10 +53,22 @@ static void parse_group(void *context, size_t index, size_t thread) {
     }
 }
 
+const char *og_json_skip_remark(const char *at, const char *end) {
+    bool doubled = end - at >= 2 && at[0] == at[1];
+    if (at == end || !(*at == '#' || (doubled && (*at == '/' || *at == '`'))))
+        return at;
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    return at;
+}
+
 static bool reach_record(walk *state) {
-    for (; state->at < state->end && strchr("[],\n\r\t ", *state->at); state->at++)
+    for (; (state->at = og_json_skip_remark(state->at, state->end)) < state->end; state->at++) {
+        if (!strchr("[],\n\r\t ", *state->at))
+            return true;
         state->line += *state->at == '\n';
-    return state->at < state->end;
+    }
+    return false;
 }
 
 /* To the brace that closes it. That is right for any sound object, and the rest are refused. */
