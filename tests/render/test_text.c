@@ -1,5 +1,6 @@
 /* Numbers, escaping, and the width of text. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/random.h"
