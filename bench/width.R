@@ -14,12 +14,12 @@ shapes <- list(
                    paste(panel, "--layout long --shuffle --long-ids"))
 )
 
-glance <- function(..., budget = 0.3) seconds(..., budget = budget, limit = 15)
+glance <- function(...) seconds(..., budget = 0.3, limit = 15)
 
 # Each cell gives the usual size, then ten times the persons.
-both_sizes <- function(persons, times_at) {
+both_sizes <- function(persons, times_at, as_text = function(times) vapply(times, time_text, "")) {
   usual <- times_at(persons)
-  paste(vapply(usual, time_text, ""), "/", vapply(times_at(10 * persons), time_text, ""))
+  paste(as_text(usual), "/", as_text(times_at(10 * persons)))
 }
 
 commands <- c("inspect", "rasch", "mokken", "raters", "collapse", "report")
@@ -75,15 +75,16 @@ written <- list(
   write_mokken = job("mokken", 365, "20 raters x 4", "--raters 20 --categories 4")
 )
 
+against_first <- function(times) {
+  c(time_text(times[1]), vapply(times[-1] / times[1], ratio_text, ""))
+}
+
 time_writers <- function(job) {
   outputs <- c("", "--json", paste("-o", scratch(c("folder", "out.html", "out.xlsx"))))
-  cells_at <- function(persons) {
+  c(sprintf("`%s`", job$command), input_text(job), both_sizes(job$persons, function(persons) {
     file <- draw(persons, job$options)
-    times <- seconds_in_turn(lapply(outputs, function(output) c(job$command, file, output)))
-    c(time_text(times[1]), vapply(times[-1] / times[1], ratio_text, ""))
-  }
-  c(sprintf("`%s`", job$command), input_text(job),
-    paste(cells_at(job$persons), "/", cells_at(10 * job$persons)))
+    seconds_in_turn(lapply(outputs, function(output) c(job$command, file, output)))
+  }, against_first))
 }
 
 bench_width <- function() {

@@ -18,7 +18,6 @@ struct og_deflater {
     og_pool *pool;
     bench *benches;
     struct isal_hufftables code; /* for the member in hand, if it is long */
-    struct isal_huff_histogram counts;
 };
 
 typedef struct {
@@ -47,9 +46,7 @@ og_deflater *og_deflater_new(const og_run *run, og_pool *pool) {
         own->pool = (og_pool){0};
         own->text = own->packed = (og_text){.pool = &own->pool};
     }
-    deflater->run = run;
-    deflater->pool = pool;
-    deflater->benches = benches;
+    *deflater = (og_deflater){.run = run, .pool = pool, .benches = benches};
     return deflater;
 }
 
@@ -67,11 +64,11 @@ static bool choose_code(const member *part) {
         part->write(sample, part->context, og_block_start(part->rows - 1, SAMPLED_ROWS, k) + 1);
     if (sample->pool->failed)
         return false;
-    deflater->counts = (struct isal_huff_histogram){0};
+    struct isal_huff_histogram counts = {0};
     isal_update_histogram((uint8_t *)sample->bytes,
                           sample->length < SAMPLED_BYTES ? (int)sample->length : SAMPLED_BYTES,
-                          &deflater->counts);
-    return isal_create_hufftables(&deflater->code, &deflater->counts) == 0;
+                          &counts);
+    return isal_create_hufftables(&deflater->code, &counts) == 0;
 }
 
 /* A full flush ends on a byte and refers to nothing before the block, so blocks can be joined. */

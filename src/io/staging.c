@@ -121,8 +121,8 @@ static void publish_one(void *context, size_t index, size_t thread) {
     if (!job->failed &&
         og_staging_publish(job->staging, job->staging->names.entries[index],
                            job->paths->entries[index], &error) != OG_OK &&
-        !atomic_exchange(&job->failed, true) && job->error)
-        *job->error = error;
+        !atomic_exchange(&job->failed, true))
+        og_error_set(job->error, "%s", error.message);
 }
 
 /* Removing an old file may wait for the disk, so even a small machine gains from many threads. */

@@ -45,12 +45,6 @@ static inline char *og_copy(char *to, const char *string) {
     return to + length;
 }
 
-static inline void og_put_number(og_text *text, double value) {
-    char *end = og_put_room(text, OG_NUMBER_ROOM);
-    if (end)
-        og_put_until(text, og_number_write(end, value));
-}
-
 /* Terminates the text and gives it. Never NULL. */
 static inline const char *og_put_end(og_text *text) {
     char *end = og_put_room(text, 0);

@@ -1,6 +1,9 @@
 /* JSON Lines, or one array of records. Each key is a column; a nested key is "outer.inner". */
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): asks for memmem
+
 #include <glib.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "io/formats/cells.h"
 #include "io/formats/formats.h"
@@ -89,11 +92,7 @@ static og_status add_record(void *context, json_t *record, size_t line) {
 }
 
 static bool holds(const og_input *text, const char *word) {
-    const char *end = text->bytes + text->size;
-    for (const char *at = text->bytes; (at = memchr(at, *word, (size_t)(end - at))); at++)
-        if ((size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0)
-            return true;
-    return false;
+    return memmem(text->bytes, text->size, word, strlen(word)) != NULL;
 }
 
 /* Python writes these bare, though JSON has no such numbers. They become what a CSV file holds. */
@@ -125,7 +124,6 @@ static og_status read_records(record_reading *state, const og_input *input, cons
     og_input text;
     OG_TRY(og_input_decode(input, spec->read.encoding, state->pool, &text, state->error));
     text.bytes = with_quoted_specials(&text, state->pool);
-    text.name = state->data->source;
     OG_TRY(og_pool_check(state->pool, state->error));
     OG_TRY(og_json_each_record(&text, &spec->run, add_record, state, state->error));
     og_text lists = {.pool = state->pool};
